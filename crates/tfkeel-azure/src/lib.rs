@@ -1,0 +1,1 @@
+//! What both Azure providers share: Entra sign-in and HTTP.

@@ -1,0 +1,1 @@
+//! Azure DevOps, Resource Manager and Entra on loopback.

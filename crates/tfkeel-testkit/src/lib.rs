@@ -1,0 +1,1 @@
+//! The Terraform harness and the local cluster.

@@ -1,0 +1,1 @@
+//! The kubernetes, azuredevops and azurerm providers for Terraform and OpenTofu.
