@@ -1,0 +1,22 @@
+//! Routes that are not served yet.
+
+use crate::call::Call;
+use crate::reply::{Answer, Refusal, Reply};
+use crate::world::World;
+
+pub(crate) fn handle(_: &mut World, _: &Call) -> Answer {
+    Err(Refusal::new(501, "NotImplemented", "The simulator does not serve this yet."))
+}
+
+pub(crate) fn envelope(refusal: &Refusal) -> Reply {
+    Reply::text(refusal.status, "text/plain", &refusal.message)
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub store: crate::store::Store,
+}
+
+impl State {
+    pub fn finish_operations(&mut self) {}
+}
