@@ -22,6 +22,10 @@ pub(crate) fn key(length: usize) -> String {
     STANDARD.encode(random_bytes().take(length).collect::<Vec<_>>())
 }
 
+pub(crate) fn password() -> String {
+    hex(52)
+}
+
 pub(crate) fn now() -> String {
     format!("{:.3}", jiff::Timestamp::now())
 }

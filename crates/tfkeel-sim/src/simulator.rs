@@ -92,6 +92,17 @@ impl Simulator {
         self.world().settings.page_size = items.max(1);
     }
 
+    /// With `false`, whatever a request's body refers to (a subnet, an identity, a role, an agent
+    /// pool, a variable group) is taken to exist, which suits generated values. Parents still must.
+    pub fn set_reference_checks(&self, check: bool) {
+        self.world().settings.check_references = check;
+    }
+
+    /// Puts a secret into a Key Vault, for variable groups to link to. Only its name is ever read.
+    pub fn add_key_vault_secret(&self, vault: &str, name: &str) {
+        self.world().devops.add_key_vault_secret(vault, name);
+    }
+
     /// Orders a fault.
     pub fn inject(&self, fault: Fault) {
         self.world().faults.add(fault);

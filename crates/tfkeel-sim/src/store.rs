@@ -8,7 +8,8 @@ use serde_json::Value;
 /// One stored object, with its secrets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
-    /// The resource ID in Resource Manager; `/FAMILY/ID`, such as `/endpoints/ID`, in Azure DevOps.
+    /// The resource ID in Resource Manager; in Azure DevOps, a path such as `/endpoints/ID`
+    /// or `/projects/ID/repositories/ID`.
     pub path: String,
     /// The object as the service holds it.
     pub body: Value,

@@ -22,12 +22,33 @@ pub(crate) struct Settings {
     /// How many polls find an operation still running.
     pub operation_polls: u32,
     pub page_size: usize,
+    pub check_references: bool,
     pub cluster_access: Option<ClusterAccess>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { operation_polls: 1, page_size: 100, cluster_access: None }
+        Self { operation_polls: 1, page_size: 100, check_references: true, cluster_access: None }
+    }
+}
+
+/// Work that ends after a number of polls, so that no test waits for a clock.
+pub(crate) struct Countdown {
+    polls_left: u32,
+    /// Why the work is to fail, if a fault has ordered that.
+    pub failure: Option<String>,
+}
+
+impl Countdown {
+    pub fn new(settings: &Settings, failure: Option<String>) -> Self {
+        Self { polls_left: settings.operation_polls, failure }
+    }
+
+    /// Counts one poll, and says whether the work is over.
+    pub fn poll(&mut self) -> bool {
+        let over = self.polls_left == 0;
+        self.polls_left = self.polls_left.saturating_sub(1);
+        over
     }
 }
 

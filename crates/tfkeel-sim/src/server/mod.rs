@@ -130,16 +130,17 @@ async fn answer(
     simulator: Simulator,
     request: http::Request<Incoming>,
 ) -> Result<http::Response<Full<Bytes>>, ConnectionCut> {
-    if let Some(reply) = control::answer(&simulator, request.uri().path()) {
-        return Ok(reply.into_response().map(Full::new));
-    }
     let (mut head, body) = request.into_parts();
     let Ok(body) = Limited::new(body, BODY_LIMIT).collect().await else {
         return Ok(Reply::empty(413).into_response().map(Full::new));
     };
+    let body = body.to_bytes();
+    if let Some(reply) = control::answer(&simulator, &head.method, head.uri.path(), &body) {
+        return Ok(reply.into_response().map(Full::new));
+    }
     let host = head.headers.get(http::header::HOST).and_then(|host| host.to_str().ok());
     if let Some(absolute) = host.and_then(|host| format!("https://{host}{}", head.uri).parse().ok()) {
         head.uri = absolute;
     }
-    Ok(simulator.handle(http::Request::from_parts(head, body.to_bytes()))?.map(Full::new))
+    Ok(simulator.handle(http::Request::from_parts(head, body))?.map(Full::new))
 }
