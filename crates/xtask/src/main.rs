@@ -1,0 +1,83 @@
+//! The project's own commands: `cargo xtask demo`, `test` and `tools`.
+
+mod cargo;
+mod demo;
+mod download;
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+use tfkeel_testkit::tools::{Client, Tool};
+
+/// The project's own commands. Each takes its tools from PATH, and downloads what is missing into target/.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Apply a stack across the three providers, on this machine alone, and destroy it again
+    Demo {
+        #[command(flatten)]
+        tools: Tools,
+        #[command(flatten)]
+        options: demo::Options,
+    },
+    /// Run every test of the workspace, with one local cluster for all of them
+    Test {
+        #[command(flatten)]
+        tools: Tools,
+        /// Passed on to `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Only get the tools, for use with plain `cargo test`, and print where they are
+    Tools(Tools),
+}
+
+#[derive(Args)]
+struct Tools {
+    /// terraform, tofu, or the path of either [default: $TFKEEL_TEST_CLIENT, else the one on PATH, else terraform]
+    #[arg(long)]
+    client: Option<String>,
+}
+
+impl Tools {
+    /// Downloads what is missing, and returns the client's binary.
+    fn prepare(&self) -> Result<PathBuf> {
+        let client = self.client.as_deref().map_or_else(Client::from_env, Client::named);
+        let mut needed = Tool::CLUSTER.to_vec();
+        match client {
+            Client::Tool(tool) => needed.push(tool),
+            // A mistyped name should not cost a download first.
+            Client::Binary(_) => drop(client.locate()?),
+        }
+        download::missing(&needed)?;
+        client.locate()
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Demo { tools, options } => demo::run(tools.prepare()?, options),
+        Task::Test { tools, arguments } => test::run(&tools.prepare()?, &arguments),
+        Task::Tools(tools) => {
+            println!("{}", tools.prepare()?.display());
+            for tool in Tool::CLUSTER {
+                println!("{}", tool.locate()?.display());
+            }
+            Ok(())
+        }
+    }
+}
+
+// Ctrl-C needs no handler: the testkit ends what it started, however this process ends.
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
