@@ -150,7 +150,7 @@ impl Simulator {
     /// Stores a document, unchecked, as if someone else had made it.
     pub fn put_document(&self, path: &str, body: Value) {
         let World { devops, arm, .. } = &mut *self.world();
-        let in_resource_manager = path.to_lowercase().starts_with("/subscriptions/");
+        let in_resource_manager = ["/subscriptions/", "/providers/"].iter().any(|root| path.starts_with(root));
         if in_resource_manager { &mut arm.store } else { &mut devops.store }.put(path, body);
     }
 

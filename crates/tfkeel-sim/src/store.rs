@@ -40,15 +40,6 @@ impl Store {
         self.documents.remove(&path.to_lowercase()).map(|document| document.body)
     }
 
-    /// Removes the documents below `path` that `doomed` picks.
-    pub fn remove_where(&mut self, path: &str, doomed: impl Fn(&Value) -> bool) {
-        let paths: Vec<_> =
-            self.below(path).filter(|found| doomed(&found.body)).map(|found| found.path.clone()).collect();
-        for path in paths {
-            self.remove(&path);
-        }
-    }
-
     /// Every document below `path`, at any depth.
     pub fn below(&self, path: &str) -> impl Iterator<Item = &Document> + use<'_> {
         let prefix = format!("{}/", path.to_lowercase());

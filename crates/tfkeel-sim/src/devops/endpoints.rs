@@ -145,6 +145,10 @@ fn update(context: &mut Context) -> Answer {
         start_setup(context, &mut endpoint);
     } else if makes_own_principal(&endpoint) && earlier.flag("isReady") {
         for path in [PRINCIPAL, "data.appObjectId", "data.spnObjectId"] {
+            // Only a registry's connection insists on them.
+            if endpoint.text(path).is_empty() && !endpoint.is("type", "dockerregistry") {
+                endpoint.set(path, earlier.copy(path));
+            }
             let kept = endpoint.is(path, earlier.text(path));
             ensure(kept, 400, "ArgumentException", format!("An update must send back {path} as the service set it."))?;
         }

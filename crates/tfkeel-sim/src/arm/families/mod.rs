@@ -1,0 +1,47 @@
+//! The resource types that are served: a file per family, each listed once in [`FAMILIES`].
+
+mod agent_pools;
+mod cluster_credentials;
+mod cluster_maintenance;
+mod cluster_network;
+mod cluster_versions;
+mod clusters;
+mod managed_identities;
+mod public_ips;
+mod registries;
+mod roles;
+pub(super) mod storage_accounts;
+pub(super) mod storage_services;
+mod virtual_networks;
+
+use serde_json::Value;
+
+use super::groups::GROUP;
+use super::kind::Kind;
+use crate::json::Json;
+
+const FAMILIES: &[&[Kind]] = &[
+    &[GROUP],
+    agent_pools::KINDS,
+    cluster_maintenance::KINDS,
+    clusters::KINDS,
+    managed_identities::KINDS,
+    public_ips::KINDS,
+    registries::KINDS,
+    roles::KINDS,
+    storage_accounts::KINDS,
+    storage_services::KINDS,
+    virtual_networks::KINDS,
+];
+
+pub(super) fn kinds() -> impl Iterator<Item = &'static Kind> {
+    FAMILIES.iter().copied().flatten()
+}
+
+pub(super) fn find(type_name: &str) -> Option<&'static Kind> {
+    kinds().find(|kind| kind.name.eq_ignore_ascii_case(type_name))
+}
+
+pub(super) fn kind_of(resource: &Value) -> Option<&'static Kind> {
+    find(resource.text("type"))
+}
