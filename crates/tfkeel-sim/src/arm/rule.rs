@@ -14,7 +14,7 @@ pub(super) enum Rule {
     /// Must be one of these words, which spaces separate. Like the service, takes `""` for unset.
     OneOf(&'static str, &'static str),
     Range(&'static str, i64, i64),
-    /// Is the ID of a resource, which must exist if its type is served.
+    /// Is the ID of a resource, which must exist when it is set, if its type is served.
     Reference(&'static str),
     /// Is never read back.
     Hidden(&'static str),
@@ -77,7 +77,8 @@ impl Rule {
             }
             Self::Reference(path) => {
                 unset_if_empty(&mut write.body, &full(path));
-                each(&write.body, &full(path)).iter().try_for_each(|id| write.check_reference(id.text("")))
+                let (ids, earlier) = (each(&write.body, &full(path)), each(&write.earlier, &full(path)));
+                ids.iter().filter(|id| !earlier.contains(id)).try_for_each(|id| write.check_reference(id.text("")))
             }
             Self::ReadOnly(path) => {
                 write.body.unset(&full(path));

@@ -80,7 +80,7 @@ pub(super) const CLUSTER: Kind = Kind {
     ],
     accept,
     present,
-    removed: |store, cluster| write::remove(store, &groups::id(cluster.text("properties.nodeResourceGroup"))),
+    removed: remove_node_group,
     actions: &[
         ("GET availableAgentPoolVersions", cluster_versions::available_for_pools),
         ("GET upgradeProfiles/default", cluster_versions::upgrade_profile),
@@ -170,6 +170,13 @@ fn accept_node_group(write: &mut Write) -> Result<(), Refusal> {
     });
     write.effects.stored.push(group);
     Ok(())
+}
+
+fn remove_node_group(store: &mut Store, cluster: &Value) {
+    let id = groups::id(cluster.text("properties.nodeResourceGroup"));
+    if store.get(&id).is_some_and(|group| group.is("managedBy", cluster.text("id"))) {
+        write::remove(store, &id);
+    }
 }
 
 fn accept_hosts(write: &mut Write) -> Result<(), Refusal> {

@@ -57,6 +57,10 @@ pub(crate) const BLOB_SERVICE: Kind = Kind {
 pub(crate) const FILE_SERVICE: Kind = Kind {
     name: "Microsoft.Storage/storageAccounts/fileServices",
     accept: |write| {
+        // An empty list of SMB settings is sent as `""`, and reads back as unset.
+        if let Some(Value::Object(settings)) = write.body.at_mut("properties.protocolSettings.smb") {
+            settings.retain(|_, setting| *setting != "");
+        }
         let retention = json!({"enabled": true, "days": 7});
         accept_service(write, "file", json!({"protocolSettings": {"smb": {}}, "shareDeleteRetentionPolicy": retention}))
     },
