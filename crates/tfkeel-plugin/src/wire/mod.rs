@@ -1,0 +1,10 @@
+//! Protobuf messages, declared from the protocol's field numbers, and their conversions.
+
+mod calls;
+mod describe;
+mod schemas;
+mod values;
+
+pub use calls::*;
+pub use describe::{functions, identity_schemas, provider_schema};
+pub use values::{Codec, diagnostics, path, timestamp};
