@@ -1,0 +1,57 @@
+//! The real network.
+
+use std::{error::Error as _, time::Duration};
+
+use tfkeel_sdk::{
+    Error, Result, async_trait,
+    transport::{Bytes, MAX_REPLY_BYTES, NoReply, Transport, http},
+};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+/// Azure's gateways give up on a request well before this.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(300);
+
+pub(crate) struct Network(reqwest::Client);
+
+impl Network {
+    pub(crate) fn new() -> Result<Self> {
+        // A redirect could lead a body that holds secrets to another host.
+        let builder =
+            reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).retry(reqwest::retry::never());
+        let client = builder.connect_timeout(CONNECT_TIMEOUT).read_timeout(SILENCE_TIMEOUT).build();
+        client.map(Self).map_err(|error| Error::new("Cannot set up HTTPS", causes(&error)))
+    }
+}
+
+/// The chain of causes, without the URL, whose query may hold a signature.
+fn causes(error: &reqwest::Error) -> String {
+    let chain: Vec<String> =
+        std::iter::successors(error.source(), |cause| (*cause).source()).map(ToString::to_string).collect();
+    if chain.is_empty() { "the request failed".to_owned() } else { chain.join(": ") }
+}
+
+fn no_reply(error: reqwest::Error) -> NoReply {
+    let cause = causes(&error);
+    match error.is_connect() {
+        _ if error.is_builder() || cause.contains("certificate") => NoReply::Refused(cause),
+        true => NoReply::NotSent(cause),
+        false => NoReply::Lost(cause),
+    }
+}
+
+#[async_trait]
+impl Transport for Network {
+    async fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, NoReply> {
+        let mut response = self.0.execute(request.try_into().map_err(no_reply)?).await.map_err(no_reply)?;
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(no_reply)? {
+            if body.len() + chunk.len() > MAX_REPLY_BYTES {
+                return Err(NoReply::Refused(format!("the reply is larger than {} MiB", MAX_REPLY_BYTES >> 20)));
+            }
+            body.extend_from_slice(&chunk);
+        }
+        let mut reply = http::Response::new(Bytes::from(body));
+        (*reply.status_mut(), *reply.headers_mut()) = (response.status(), std::mem::take(response.headers_mut()));
+        Ok(reply)
+    }
+}
