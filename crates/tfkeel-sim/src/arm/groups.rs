@@ -55,10 +55,10 @@ pub(super) fn handle(world: &mut World, call: &Call) -> Answer {
 
 /// The resources in a group or a subscription that have a location of their own.
 pub(super) fn list_resources(world: &World, call: &Call, scope: &str) -> Answer {
-    let filter = paging::equality_filter(call)?;
+    let filters = paging::equality_filters(call)?;
     let listed = |resource: &&Value| {
         families::kind_of(resource).is_some_and(|kind| kind.placement == Placement::Located)
-            && filter.as_ref().is_none_or(|(field, text)| resource.is(&field.replace("resourceType", "type"), text))
+            && filters.iter().all(|(field, text)| resource.is(&field.replace("resourceType", "type"), text))
     };
     let summary = |resource: &Value| {
         let mut summary = json!({});

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 pub(crate) use self::families::storage_accounts::find_by_name as find_storage_account;
-pub(crate) use self::families::storage_services::{BLOB_SERVICE, FILE_SERVICE, QUEUE_SERVICE, SHARE};
+pub(crate) use self::families::storage_services::{BLOB_SERVICE, CONTAINER, FILE_SERVICE, QUEUE_SERVICE, SHARE};
 use self::kind::Kind;
 use self::target::Target;
 use crate::account::SUBSCRIPTION_ID;

@@ -26,14 +26,20 @@ pub(super) fn page(call: &Call, settings: &Settings, items: Vec<Value>) -> Answe
 
 /// The field and the text of a `$filter` of the form `FIELD eq 'TEXT'`, if there is a filter.
 pub(super) fn equality_filter(call: &Call) -> Result<Option<(&str, String)>, Refusal> {
-    let Some(filter) = call.parameter("$filter").filter(|filter| *filter != "atScope()") else { return Ok(None) };
+    call.parameter("$filter").filter(|filter| *filter != "atScope()").map(equality).transpose()
+}
+
+/// The terms of a `$filter` that joins equalities with `and`.
+pub(super) fn equality_filters(call: &Call) -> Result<Vec<(&str, String)>, Refusal> {
+    call.parameter("$filter").into_iter().flat_map(|filter| filter.split(" and ")).map(equality).collect()
+}
+
+fn equality(filter: &str) -> Result<(&str, String), Refusal> {
     let parse = || {
         let (field, quoted) = filter.split_once(" eq ")?;
         let text = quoted.trim().strip_prefix('\'')?.strip_suffix('\'')?;
         // Inside the quotes, a quote is doubled.
         (!text.replace("''", "").contains('\'')).then(|| (field.trim(), text.replace("''", "'")))
     };
-    parse()
-        .map(Some)
-        .ok_or_else(|| Refusal::new(400, "InvalidFilter", format!("The filter {filter} is not supported.")))
+    parse().ok_or_else(|| Refusal::new(400, "InvalidFilter", format!("The filter {filter} is not supported.")))
 }

@@ -1,7 +1,9 @@
-//! The data plane of storage accounts, at `ACCOUNT.SERVICE.SUFFIX`: service properties and shares.
+//! The data plane of storage accounts, at `ACCOUNT.SERVICE.SUFFIX`: service properties, shares and containers.
 //!
 //! It has no documents of its own, but works on Resource Manager's.
 
+mod containers;
+mod metadata;
 mod service_properties;
 mod shares;
 mod signature;
@@ -38,6 +40,7 @@ pub(crate) fn handle(world: &mut World, call: &Call) -> Answer {
             Ok(Reply::empty(202))
         }
         (_, [share], Some("share"), _) if service == "file" => shares::handle(world, call, &stored, share),
+        (_, [name], Some("container"), _) if service == "blob" => containers::handle(world, call, &stored, name),
         _ => Err(no_such_route(call)),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{no_such_route, xml};
+use super::{metadata, no_such_route, xml};
 use crate::arm::{self, SHARE};
 use crate::call::Call;
 use crate::json::Json;
@@ -17,8 +17,6 @@ const SETTINGS: [(&str, &str); 4] = [
     ("x-ms-share-quota", "properties.shareQuota"),
 ];
 
-const METADATA_PREFIX: &str = "x-ms-meta-";
-
 pub(super) fn handle(world: &mut World, call: &Call, service: &Value, name: &str) -> Answer {
     ensure(!name.contains('/'), 400, "InvalidResourceName", "The share's name is not valid.")?;
     let id = SHARE.child_id(service.text("id"), name);
@@ -26,7 +24,7 @@ pub(super) fn handle(world: &mut World, call: &Call, service: &Value, name: &str
     let request = (call.method.as_str(), call.parameter("comp"));
     if request == ("PUT", None) {
         ensure(stored.is_none(), 409, "ShareAlreadyExists", "The specified share already exists.")?;
-        let mut share = json!({"properties": {"metadata": metadata(call)}});
+        let mut share = json!({"properties": {"metadata": metadata::of(call)}});
         take_settings(call, &mut share);
         return arm::put_child(world, &SHARE, service, name, share).map(|()| Reply::empty(201));
     }
@@ -40,7 +38,7 @@ pub(super) fn handle(world: &mut World, call: &Call, service: &Value, name: &str
             return Ok(Reply::empty(202));
         }
         ("PUT", Some("properties")) => take_settings(call, &mut share),
-        ("PUT", Some("metadata")) => share.set("properties.metadata", metadata(call)),
+        ("PUT", Some("metadata")) => share.set("properties.metadata", metadata::of(call)),
         ("PUT", Some("acl")) => share.set("properties.signedIdentifiers", policies(call)?),
         _ => return Err(no_such_route(call)),
     }
@@ -55,22 +53,12 @@ fn take_settings(call: &Call, share: &mut Value) {
     }
 }
 
-fn metadata(call: &Call) -> Value {
-    let headers = call.headers.iter();
-    headers
-        .filter_map(|(name, value)| Some((name.as_str().strip_prefix(METADATA_PREFIX)?, value.to_str().ok()?)))
-        .collect()
-}
-
 fn describe(share: &Value) -> Reply {
     let mut reply = Reply::empty(200);
     for (header, field) in SETTINGS.into_iter().filter(|(_, field)| share.has(field)) {
         reply = reply.header(header, share.scalar(field));
     }
-    for (name, value) in share.fields("properties.metadata") {
-        reply = reply.header(&format!("{METADATA_PREFIX}{name}"), value.text(""));
-    }
-    reply
+    metadata::show(reply, share)
 }
 
 fn policies(call: &Call) -> Result<Value, Refusal> {

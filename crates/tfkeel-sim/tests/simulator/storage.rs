@@ -55,6 +55,17 @@ fn a_share_made_with_a_key_is_seen_by_resource_manager() {
 }
 
 #[test]
+fn a_container_made_by_resource_manager_is_seen_with_a_key() {
+    let (simulator, id, key) = with_account();
+    let container = ["blob", "/logs", "restype=container"];
+    assert_eq!(data_plane(&simulator, &key, "GET", container, "").header("x-ms-error-code"), "ContainerNotFound");
+    let body = json!({"properties": {"publicAccess": "Blob", "metadata": {"team": "web"}}});
+    make(&simulator, &format!("{id}/blobServices/default/containers/logs"), body);
+    let read = data_plane(&simulator, &key, "GET", container, "");
+    assert_eq!((read.header("x-ms-blob-public-access"), read.header("x-ms-meta-team")), ("blob", "web"));
+}
+
+#[test]
 fn service_properties_keep_the_sections_that_a_write_leaves_out() {
     let (simulator, _, key) = with_account();
     let properties = |method, content: &str| {

@@ -1,4 +1,4 @@
-//! The blob, file and queue services of a storage account, and file shares.
+//! The blob, file and queue services of a storage account, with file shares and blob containers.
 //!
 //! The data plane works on these same documents. A write keeps the sections that it leaves out.
 
@@ -13,7 +13,7 @@ use crate::generate;
 use crate::json::Json;
 use crate::reply::{Refusal, ensure};
 
-pub(super) const KINDS: &[Kind] = &[BLOB_SERVICE, FILE_SERVICE, QUEUE_SERVICE, SHARE];
+pub(super) const KINDS: &[Kind] = &[BLOB_SERVICE, FILE_SERVICE, QUEUE_SERVICE, SHARE, CONTAINER];
 
 const SERVICE_RULES: &[Rule] = &[
     Required("cors.corsRules.*.allowedHeaders"),
@@ -75,7 +75,7 @@ pub(crate) const QUEUE_SERVICE: Kind = Kind {
 
 pub(crate) const SHARE: Kind = Kind {
     name: "Microsoft.Storage/storageAccounts/fileServices/shares",
-    valid_name: |name| is_name(name, 3..=63, "-") && is_lower_case(name) && !name.split('-').any(str::is_empty),
+    valid_name: is_dns_label,
     rules: &[
         OneOf("accessTier", "TransactionOptimized Hot Cool Premium"),
         OneOf("enabledProtocols", "SMB NFS"),
@@ -91,6 +91,32 @@ pub(crate) const SHARE: Kind = Kind {
     may_delete: |_, _| Ok(()),
     ..SERVICE
 };
+
+pub(crate) const CONTAINER: Kind = Kind {
+    name: "Microsoft.Storage/storageAccounts/blobServices/containers",
+    valid_name: |name| matches!(name, "$root" | "$web") || is_dns_label(name),
+    rules: &[
+        OneOf("publicAccess", "Container Blob None"),
+        Fixed("defaultEncryptionScope"),
+        Fixed("denyEncryptionScopeOverride"),
+        Whole("metadata"),
+    ],
+    accept: |write| {
+        write.set("lastModifiedTime", generate::now());
+        write.fill(json!({
+            "defaultEncryptionScope": "$account-encryption-key", "denyEncryptionScopeOverride": false,
+            "hasImmutabilityPolicy": false, "hasLegalHold": false,
+            "leaseState": "Available", "leaseStatus": "Unlocked", "publicAccess": "None",
+        }));
+        Ok(())
+    },
+    may_delete: |_, _| Ok(()),
+    ..SERVICE
+};
+
+fn is_dns_label(name: &str) -> bool {
+    is_name(name, 3..=63, "-") && is_lower_case(name) && !name.split('-').any(str::is_empty)
+}
 
 fn accept_service(write: &mut Write, service: &str, mut defaults: Value) -> Result<(), Refusal> {
     let offered = write.parent.has(&format!("properties.primaryEndpoints.{service}"));
