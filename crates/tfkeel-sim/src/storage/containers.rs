@@ -54,14 +54,13 @@ fn access(call: &Call) -> Result<&'static str, Refusal> {
 }
 
 fn describe(container: &Value) -> Reply {
-    let mut reply = Reply::empty(200);
+    let mut reply = Reply::empty(200).header(SCOPE, container.text("properties.defaultEncryptionScope"));
     for (header, field) in [
-        (SCOPE, "properties.defaultEncryptionScope"),
         (SCOPE_IS_FORCED, "properties.denyEncryptionScopeOverride"),
         ("x-ms-has-immutability-policy", "properties.hasImmutabilityPolicy"),
         ("x-ms-has-legal-hold", "properties.hasLegalHold"),
     ] {
-        reply = reply.header(header, container.scalar(field));
+        reply = reply.header(header, container.flag(field).to_string());
     }
     if !container.is("properties.publicAccess", "None") {
         reply = reply.header(ACCESS, container.text("properties.publicAccess").to_lowercase());

@@ -63,6 +63,7 @@ fn a_container_made_by_resource_manager_is_seen_with_a_key() {
     make(&simulator, &format!("{id}/blobServices/default/containers/logs"), body);
     let read = data_plane(&simulator, &key, "GET", container, "");
     assert_eq!((read.header("x-ms-blob-public-access"), read.header("x-ms-meta-team")), ("blob", "web"));
+    assert_eq!(read.header("x-ms-has-legal-hold"), "false");
 }
 
 #[test]
