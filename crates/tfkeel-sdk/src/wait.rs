@@ -80,6 +80,11 @@ async fn until_limit<T>(awaited: &str, grace: Duration, work: impl Future<Output
     }
 }
 
+/// Whether the operation has timed out or been interrupted.
+pub fn is_over() -> bool {
+    LIMIT.try_with(|limit| limit.stop.is_cancelled() || Instant::now() >= limit.deadline).unwrap_or(false)
+}
+
 /// Awaits `work`, unless the operation times out or is interrupted first. `awaited` completes "waiting for ...".
 pub async fn interruptible<T>(awaited: &str, work: impl Future<Output = T>) -> Result<T> {
     until_limit(awaited, Duration::ZERO, work).await
