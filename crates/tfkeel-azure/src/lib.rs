@@ -1,5 +1,6 @@
 //! What both Azure providers share: Entra sign-in, and HTTP with retries.
 
+pub mod entra;
 mod http;
 mod network;
 mod reply;
