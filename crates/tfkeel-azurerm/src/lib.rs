@@ -1,1 +1,19 @@
 //! The azurerm provider.
+//!
+//! A folder for each API family holds its types. They are made from [`arm`], and reach Azure through [`client`].
+
+pub mod arm;
+pub mod client;
+mod settings;
+
+pub use client::Client;
+use tfkeel_sdk::Provider;
+
+/// Each adds the types of one API family.
+const FAMILIES: &[fn(Provider<Client>) -> Provider<Client>] = &[];
+
+/// The provider, with all its types.
+pub fn provider() -> Provider<Client> {
+    let bare = Provider::new("hashicorp/azurerm", settings::BLOCK.clone(), Client::connect);
+    FAMILIES.iter().fold(bare, |provider, register| register(provider))
+}

@@ -1,0 +1,95 @@
+//! The refusals that go away by themselves.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use tfkeel_azure::Request;
+use tokio::time::Instant;
+
+use super::{Client, Refusal};
+
+/// How long a new object may be unknown to other parts of Azure.
+const NEW_OBJECT: Duration = Duration::from_mins(2);
+/// How long a new principal or role may take to reach every region.
+const NEW_ACCESS: Duration = Duration::from_mins(5);
+
+const BUSY: &[&str] = &[
+    "AnotherOperationInProgress",
+    "CanceledAndSupersededDueToAnotherOperation",
+    "ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity",
+    "EtagMismatch",
+    "ReferencedResourceNotProvisioned",
+    "RetryableError",
+    "StorageAccountOperationInProgress",
+];
+/// Codes with many causes, of which the message tells.
+const PERHAPS_BUSY: &[&str] = &["Conflict", "OperationNotAllowed", "RequestConflict"];
+const UNKNOWN_OBJECT: &[&str] =
+    &["InvalidResourceReference", "ParentResourceNotFound", "ResourceGroupNotFound", "ResourceNotFound"];
+const UNKNOWN_ACCESS: &[&str] = &["PrincipalNotFound", "RoleDefinitionDoesNotExist"];
+
+/// What this process has just written, and when. Without it, a misspelt name would look like lag.
+#[derive(Default)]
+pub(super) struct Recent(Mutex<BTreeMap<Made, Instant>>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Made {
+    /// The path of an object, in lower case.
+    Object(String),
+    /// A role for the caller.
+    OwnRole,
+    /// A role for anyone.
+    Role,
+}
+
+impl Recent {
+    fn note(&self, made: Made) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(made, Instant::now());
+    }
+
+    fn any(&self, within: Duration, test: impl Fn(&Made) -> bool) -> bool {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().any(|(made, when)| when.elapsed() < within && test(made))
+    }
+
+    pub(super) fn note_object(&self, path: &str) {
+        self.note(Made::Object(path.to_lowercase()));
+    }
+
+    /// Whether `request`, first sent `waited` ago, should be sent again.
+    pub(super) fn is_lag(&self, request: &Request, refusal: &Refusal, waited: Duration) -> bool {
+        let said = refusal.error.detail.to_lowercase();
+        if refusal.is(&["AuthorizationFailed", "LinkedAuthorizationFailed"]) {
+            return self.any(NEW_ACCESS, |made| *made == Made::OwnRole);
+        }
+        if request.method.is_safe() {
+            return false;
+        }
+        if refusal.is(UNKNOWN_OBJECT) {
+            let path = request.url.path().to_lowercase();
+            let is_needed = |made: &Made| match made {
+                Made::Object(made) if refusal.status == 404 => crate::arm::id::parent(&path) == made,
+                Made::Object(made) => *made != path && said.contains(&format!("{made} ")),
+                _ => false,
+            };
+            return request.method != "DELETE" && self.any(NEW_OBJECT, is_needed);
+        }
+        refusal.is(BUSY)
+            || refusal.is(PERHAPS_BUSY) && (said.contains("in progress") || said.contains("in-progress"))
+            || refusal.is(UNKNOWN_ACCESS) && waited < NEW_ACCESS
+            || refusal.code.contains("MissingPermission") && self.any(NEW_ACCESS, |made| *made == Made::Role)
+    }
+}
+
+impl Client {
+    /// Records that `principal` has just been given a role, so that for a while a lack of permission is taken for lag.
+    pub async fn note_role(&self, principal: &str) {
+        self.recent.note(Made::Role);
+        if self.caller().await.is_ok_and(|caller| caller.object_id.eq_ignore_ascii_case(principal)) {
+            self.recent.note(Made::OwnRole);
+        }
+    }
+}
