@@ -83,6 +83,20 @@ fn exception(field: &Spec, config: &Value, planned: &Value, has_unknown: bool) -
     }
 }
 
+/// The first argument, of those that the service returns, whose meaning differs between a plan and a state.
+pub fn readable_difference(block: &Block, planned: &Value, state: &Value) -> Option<Path> {
+    block.fields.iter().filter(|field| field.reaches_service() && field.read).find_map(|field| {
+        let (planned, state) = (planned.get(field.name), state.get(field.name));
+        (compare::fields(field, planned, state, Side::Reply) == Likeness::Differs).then(|| {
+            let inner = field.nested().and_then(|nested| {
+                let mut pairs = nested.elements(planned).iter().zip(nested.elements(state));
+                pairs.find_map(|(planned, state)| readable_difference(&nested.block, planned, state))
+            });
+            Path([Step::Attribute(field.name.into())].into_iter().chain(inner.unwrap_or_default().0).collect())
+        })
+    })
+}
+
 /// Where `later` breaks a promise of `earlier`, as a final plan may a first one, or a result its plan.
 ///
 /// What is known must stay, and an unknown may become anything. A set may shrink, but not grow.

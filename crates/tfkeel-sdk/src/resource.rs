@@ -33,6 +33,9 @@ pub struct Resource<C> {
     /// Why it cannot be imported, if it cannot.
     pub no_import: Option<&'static str>,
     pub exemptions: Vec<(Law, &'static str)>,
+    pub tried_with: Vec<(&'static str, Json)>,
+    /// The name of the lifecycle's Rust type, by which quick tests try each lifecycle once.
+    pub lifecycle_name: &'static str,
     pub(crate) lifecycle: Box<dyn Lifecycle<C>>,
     pub(crate) ty: OnceLock<Type>,
 }
@@ -51,6 +54,8 @@ impl<C: Send + Sync + 'static> Resource<C> {
             omits_empty: false,
             no_import: None,
             exemptions: Vec::new(),
+            tried_with: Vec::new(),
+            lifecycle_name: std::any::type_name_of_val(&lifecycle),
             lifecycle: Box::new(lifecycle),
             ty: OnceLock::new(),
         }
@@ -99,6 +104,12 @@ impl<C: Send + Sync + 'static> Resource<C> {
     /// The type cannot be imported, for this reason.
     pub fn no_import(self, reason: &'static str) -> Self {
         Self { no_import: Some(reason), ..self }
+    }
+
+    /// For generated tests: the service accepts no object of this type without `value` at this dotted path.
+    pub fn tried_with(mut self, path: &'static str, value: impl Into<Json>) -> Self {
+        self.tried_with.push((path, value.into()));
+        self
     }
 
     /// The type cannot obey `law`, for this reason.

@@ -20,10 +20,12 @@
 mod background;
 mod cloud;
 pub mod cluster;
+pub mod driver;
 mod scratch;
 pub mod terraform;
 pub mod tools;
 
 pub use cloud::Cloud;
 pub use cluster::{Access, Cluster, unique_name};
+pub use driver::Driver;
 pub use terraform::{Project, Provider};

@@ -192,9 +192,22 @@ impl Field {
     }
 
     /// A value that the service accepts, for generated tests. Give two where the checks do not suggest any.
+    ///
+    /// In its text, `${n}` stands for six lower-case letters and digits that no other test uses, and
+    /// `${TYPE.attribute}` or `${data.TYPE.attribute}` for a value of an object that the test makes first.
     pub fn example(self, value: impl Into<Json>) -> Self {
         let value = value.into();
         self.with(|spec| spec.examples.push(value))
+    }
+
+    /// For generated tests: the value is this `attribute` of an object of type `resource`, which must exist.
+    pub fn refers_to(self, resource: &str, attribute: &str) -> Self {
+        self.example(format!("${{{resource}.{attribute}}}")).example(format!("${{{resource}[1].{attribute}}}"))
+    }
+
+    /// Forgets the examples of a shared field, so that others can be given.
+    pub fn without_examples(self) -> Self {
+        self.with(|spec| spec.examples.clear())
     }
 
     /// For generated tests: the service accepts this field only while the one at `path` has `value`.

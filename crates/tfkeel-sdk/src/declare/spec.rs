@@ -43,6 +43,7 @@ pub struct Spec {
     pub read: bool,
     pub local: bool,
     pub always_sent: bool,
+    pub omitted_at_default: bool,
     pub when_removed: Option<Json>,
     pub absent: Absent,
     pub codec: Option<Codec>,
@@ -149,8 +150,10 @@ pub enum Law {
     NothingIgnored,
     /// A reply may lack anything.
     SparseReplies,
-    /// A fault orphans nothing and steals nothing.
+    /// A fault orphans nothing, and the next apply converges.
     Faults,
+    /// A create never takes over an object that was there before.
+    NothingStolen,
     /// No message shows a secret.
     Secrets,
     /// A user's text never becomes a route, query or header.
@@ -190,6 +193,7 @@ impl Spec {
             read: true,
             local: false,
             always_sent: false,
+            omitted_at_default: false,
             when_removed: None,
             absent: Absent::ByPresence,
             codec: None,
@@ -258,6 +262,11 @@ impl Spec {
     /// `value`, or the default if it is null.
     pub fn or_default<'a>(&'a self, value: &'a Value) -> &'a Value {
         self.default.as_ref().filter(|_| value.is_null()).unwrap_or(value)
+    }
+
+    /// Whether one string, number or flag passes the field's checks.
+    pub fn accepts(&self, scalar: &Value) -> bool {
+        crate::engine::validate::check_scalar(self, scalar).is_ok()
     }
 
     /// Whether `test` holds for this field or any below it.
