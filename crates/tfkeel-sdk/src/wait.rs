@@ -95,6 +95,11 @@ pub async fn for_reply<T>(work: impl Future<Output = T>) -> Result<T> {
     until_limit("the service's reply", REPLY_GRACE, work).await
 }
 
+/// Runs `work` for a little while, even after a timeout or Ctrl-C: to find out what a write made, or why a wait failed.
+pub async fn in_grace<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    Limit::new("read", REPLY_GRACE, &CancellationToken::new()).run(Duration::ZERO, work).await
+}
+
 /// Pauses that grow, between one look at the service and the next.
 #[derive(Debug, Clone)]
 pub struct Backoff {
