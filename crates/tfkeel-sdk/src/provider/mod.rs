@@ -23,7 +23,7 @@ use crate::{Block, DataSource, Ephemeral, Error, Function, Resource, Result, Sur
 
 /// A declaration that is built when it is first needed: a launch uses few of a provider's types.
 struct Lazy<T> {
-    declare: fn() -> T,
+    declare: Box<dyn Fn() -> T + Send + Sync>,
     built: OnceLock<T>,
 }
 
@@ -31,18 +31,18 @@ struct Lazy<T> {
 struct Types<T>(BTreeMap<&'static str, Lazy<T>>);
 
 impl<T> Types<T> {
-    fn add(&mut self, name: &'static str, declare: fn() -> T) {
-        self.0.insert(name, Lazy { declare, built: OnceLock::new() });
+    fn add(&mut self, name: &'static str, declare: impl Fn() -> T + Send + Sync + 'static) {
+        self.0.insert(name, Lazy { declare: Box::new(declare), built: OnceLock::new() });
     }
 
     fn get(&self, name: &str) -> Result<&T> {
         let unknown =
             || Error::new("Unsupported type", format!("This provider has no type {name:?}. Check its spelling."));
-        self.0.get(name).map(|lazy| lazy.built.get_or_init(lazy.declare)).ok_or_else(unknown)
+        self.0.get(name).map(|lazy| lazy.built.get_or_init(&lazy.declare)).ok_or_else(unknown)
     }
 
     fn all(&self) -> impl Iterator<Item = (&'static str, &T)> {
-        self.0.iter().map(|(name, lazy)| (*name, lazy.built.get_or_init(lazy.declare)))
+        self.0.iter().map(|(name, lazy)| (*name, lazy.built.get_or_init(&lazy.declare)))
     }
 }
 
@@ -91,19 +91,23 @@ impl<C: Send + Sync + 'static> Provider<C> {
     }
 
     /// Adds a resource type.
-    pub fn resource(mut self, name: &'static str, declare: fn() -> Resource<C>) -> Self {
+    pub fn resource(mut self, name: &'static str, declare: impl Fn() -> Resource<C> + Send + Sync + 'static) -> Self {
         self.resources.add(name, declare);
         self
     }
 
     /// Adds a data source type.
-    pub fn data_source(mut self, name: &'static str, declare: fn() -> DataSource<C>) -> Self {
+    pub fn data_source(
+        mut self,
+        name: &'static str,
+        declare: impl Fn() -> DataSource<C> + Send + Sync + 'static,
+    ) -> Self {
         self.data_sources.add(name, declare);
         self
     }
 
     /// Adds an ephemeral resource type.
-    pub fn ephemeral(mut self, name: &'static str, declare: fn() -> Ephemeral<C>) -> Self {
+    pub fn ephemeral(mut self, name: &'static str, declare: impl Fn() -> Ephemeral<C> + Send + Sync + 'static) -> Self {
         self.ephemerals.add(name, declare);
         self
     }
