@@ -61,6 +61,8 @@ impl<'a, C: Send + Sync + 'static> Planning<'a, C> {
 #[async_trait]
 pub trait Lookup<C: Send + Sync + 'static>: Send + Sync + 'static {
     /// Fetches the object, and [sets](Call::set) `id` unless the declaration reads it.
+    ///
+    /// With null for a document, the result is the [values](Call::values) alone, and what is computed stays null.
     async fn read(&self, client: &C, call: &mut Call) -> Result<Json>;
 }
 

@@ -28,7 +28,11 @@ impl<C: Send + Sync + 'static> Provider<C> {
         let limit = Limit::new("read", timeouts::allowed(&config, "read", source.timeout), &session.stop);
         let read = contained_async(limit.run(Duration::ZERO, async {
             let document = source.lookup.read(session.connection.client().await?, &mut call).await?;
-            Ok(FRESH.block(&source.block, &document, &call.values))
+            Ok(if document.is_null() {
+                call.values.clone()
+            } else {
+                FRESH.block(&source.block, &document, &call.values)
+            })
         }));
         let (value, error) = read.await.map_or_else(|error| (Value::Null, Some(error)), |state| (state, None));
         self.answer(&source.block, value, error, call)
