@@ -1,7 +1,13 @@
 //! The kubernetes provider.
 
+mod batch;
 pub mod client;
+mod core_api;
+mod formats;
+mod pod_spec;
 mod settings;
+mod shared;
+mod typed;
 
 use tfkeel_sdk::Provider;
 
@@ -9,5 +15,6 @@ pub use crate::client::Client;
 
 /// The provider, with all its types.
 pub fn provider() -> Provider<Client> {
-    Provider::new("hashicorp/kubernetes", settings::declaration(), Client::connect)
+    let provider = Provider::new("hashicorp/kubernetes", settings::declaration(), Client::connect);
+    [batch::register, core_api::register].into_iter().fold(provider, |provider, register| register(provider))
 }
