@@ -48,6 +48,13 @@ impl Field {
         self.with(|spec| spec.always_sent = true)
     }
 
+    /// Its default, or without one `0` or `false`, is treated as unset on the wire: left out, or removed by an update.
+    ///
+    /// For a service that refuses the value which users write for "not in use".
+    pub fn omitted_at_default(self) -> Self {
+        self.with(|spec| spec.omitted_at_default = true)
+    }
+
     /// What an update sends, in the service's form, when the field has been removed. Otherwise it is left out.
     pub fn when_removed(self, sent: impl Into<Json>) -> Self {
         let sent = sent.into();

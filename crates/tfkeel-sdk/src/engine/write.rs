@@ -60,6 +60,9 @@ fn encode(field: &Spec, plain: Json) -> Result<Json, String> {
 fn leaf(field: &Spec, ty: &Type, value: &Value) -> Json {
     match field.or_default(value) {
         Value::Unknown => Json::Null,
+        value if field.omitted_at_default && field.default.as_ref().map_or(value.is_zero(), |own| own == value) => {
+            Json::Null
+        }
         Value::Null if field.always_sent => plain(&ty.zero()),
         value if value.is_empty() && !(field.always_sent || field.zero_counts() || field.is_required()) => Json::Null,
         value => plain(value),
@@ -79,7 +82,7 @@ fn retract(field: &Spec, wanted: &Value, prior: &Value, out: &mut Json) {
             entries.is_empty() && after.is_null() && (field.zero_differs || field.when_removed.is_some())
         }
         Shape::Leaf(ty) => leaf(field, ty, wanted).is_null(),
-        Shape::Nested(nested) if nested.single => nested.elements(wanted).is_empty() && !field.always_sent,
+        Shape::Nested(nested) if nested.single => single(field, nested, wanted).is_none(),
         Shape::Nested(_) => wanted.is_unknown(),
     };
     match (&field.shape, &field.when_removed) {
