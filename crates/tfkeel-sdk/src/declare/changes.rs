@@ -65,6 +65,14 @@ impl Field {
         self.with(|spec| spec.follows.extend(paths))
     }
 
+    /// An earlier release had this default. While the field is unset, an object that has this value keeps it.
+    ///
+    /// Removing the argument from a configuration that we have applied still brings the present default.
+    pub fn formerly_default(self, value: impl Into<Value>) -> Self {
+        let value = value.into();
+        self.with(|spec| spec.formerly_default = Some(value))
+    }
+
     /// Though the service may fill it in, removing it from the configuration removes it at the service.
     pub fn cleared_when_removed(self) -> Self {
         self.optional_computed().with(|spec| spec.cleared_when_removed = true)

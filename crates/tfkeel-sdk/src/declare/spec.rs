@@ -35,6 +35,7 @@ pub struct Spec {
     pub credential: bool,
     pub changes_on_update: bool,
     pub cleared_when_removed: bool,
+    pub formerly_default: Option<Value>,
     pub follows: Vec<&'static str>,
 
     /// The path in the enclosing block's JSON; empty for a block that is inline.
@@ -187,6 +188,7 @@ impl Spec {
             credential: false,
             changes_on_update: false,
             cleared_when_removed: false,
+            formerly_default: None,
             follows: Vec::new(),
             at: camel_case(name),
             sent: true,

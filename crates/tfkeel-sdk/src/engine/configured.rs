@@ -107,7 +107,8 @@ pub(crate) fn deliberate_paths(block: &Block, config: &Value) -> BTreeSet<String
         for field in &block.fields {
             let (value, trail) = (object.get(field.name), Trail::Field(&trail, field.name));
             let is_telling_zero = field.zero_differs && field.nested().is_none() && value.is_zero();
-            if !field.is_unset(value) && (is_telling_zero || field.cleared_when_removed) {
+            let is_former_default = field.formerly_default.as_ref() == Some(value);
+            if !field.is_unset(value) && (is_telling_zero || is_former_default || field.cleared_when_removed) {
                 paths.insert(trail.spelt());
             }
             let Some(nested) = field.nested() else { continue };

@@ -48,6 +48,12 @@ impl Planner<'_> {
                 Some(prior) if !(field.cleared_when_removed && was_deliberate()) => prior.clone(),
                 _ => Value::Unknown,
             },
+            _ if config.is_null()
+                && let Some(former) = field.formerly_default.as_ref().filter(|former| prior == Some(former))
+                && !self.deliberate.contains(&trail.spelt()) =>
+            {
+                former.clone()
+            }
             Shape::Leaf(ty) => leaf(field, ty, config, prior.filter(|_| !(config.is_null() && was_deliberate()))),
             Shape::Nested(nested) => self.nested(field, nested, config, prior, trail),
         }
