@@ -5,6 +5,7 @@ use tfkeel_sdk::{Result, transport::path_segment};
 use url::Url;
 
 use super::{
+    certificate::Certificate,
     federation::Federation,
     token::{Token, accepted},
 };
@@ -21,6 +22,7 @@ pub(super) struct Application {
 
 /// How an application shows that it is itself.
 pub(super) enum Proof {
+    Certificate(Certificate),
     Secret(String),
     Federated(Federation),
 }
@@ -38,6 +40,9 @@ impl Application {
         url.set_path(&format!("{}/{tenant}/oauth2/v2.0/token", authority.path().trim_end_matches('/')));
 
         let (key, proof) = match &self.proof {
+            Proof::Certificate(certificate) => {
+                ("client_assertion", certificate.assertion(&url, self.client_id.trim())?)
+            }
             Proof::Secret(secret) => ("client_secret", secret.clone()),
             Proof::Federated(source) => ("client_assertion", source.assertion(http).await?),
         };

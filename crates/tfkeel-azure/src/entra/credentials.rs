@@ -5,6 +5,7 @@ use tfkeel_sdk::{Error, Result, Surroundings, Value};
 use super::{
     Method,
     application::{Application, Proof},
+    certificate::Certificate,
     cli::Cli,
     federation::Federation,
     managed_identity::ManagedIdentity,
@@ -42,7 +43,7 @@ fn incomplete(detail: impl Into<String>) -> Error {
     Error::new("Incomplete sign-in settings", detail)
 }
 
-pub(super) async fn read_file(path: &str, what: &str) -> Result<Vec<u8>> {
+async fn read_file(path: &str, what: &str) -> Result<Vec<u8>> {
     let unreadable = |error| Error::new(format!("Cannot read the {what}"), format!("{path}: {error}. Check the path."));
     tokio::fs::read(path).await.map_err(unreadable)
 }
@@ -138,6 +139,14 @@ impl Credentials {
     }
 
     async fn proof(&self) -> Result<Option<Proof>> {
+        let password = self.client_certificate_password.as_deref().unwrap_or_default();
+        if let Some(text) = &self.client_certificate {
+            return Ok(Some(Proof::Certificate(Certificate::from_base64(text, password)?)));
+        }
+        if let Some(path) = &self.client_certificate_path {
+            let bytes = read_file(path, "client certificate").await?;
+            return Ok(Some(Proof::Certificate(Certificate::read(&bytes, password)?)));
+        }
         let secret = or_from_file(self.client_secret.clone(), self.client_secret_path.as_deref(), "client secret");
         if let Some(secret) = secret.await? {
             return Ok(Some(Proof::Secret(secret)));

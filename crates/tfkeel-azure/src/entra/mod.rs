@@ -3,6 +3,7 @@
 //! A token is fetched when it is first needed, shared by all who wait for it, and renewed before it expires.
 
 mod application;
+mod certificate;
 mod cli;
 mod credentials;
 mod federation;
