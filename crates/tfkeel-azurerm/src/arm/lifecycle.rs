@@ -2,8 +2,8 @@
 
 use tfkeel_sdk::{prelude::*, wait::Backoff};
 
-use super::Arm;
-use crate::client::{Client, Progress};
+use super::{Arm, fields::squeezed, ids};
+use crate::client::{Client, Progress, SUBSCRIPTIONS_VERSION};
 
 /// A resource with the stock lifecycle, and Azure's usual timeouts.
 pub fn resource(doc: &'static str, fields: Block, steps: impl Steps) -> Resource<Client> {
@@ -104,6 +104,26 @@ impl<S: Steps> Stock<S> {
     }
 }
 
+/// A misspelt region must not destroy an object that then cannot be made again. For a new one, Azure's refusal will do.
+async fn refuse_unknown_region(planning: &Planning<'_, Client>) -> Result<()> {
+    let regions = planning.prior.text("location").zip(planning.planned.text("location"));
+    let Some((_, region)) = regions.filter(|(old, new)| squeezed(old) != squeezed(new) && *new != "global") else {
+        return Ok(());
+    };
+    let Some(client) = planning.client().await?.filter(|client| client.flag("enhanced_validation.locations")) else {
+        return Ok(());
+    };
+    let route = format!("{}/locations", ids::SUBSCRIPTION.build(&[client.subscription_id()])?);
+    // The check is a courtesy, and not everyone may list the regions.
+    let offered = client.list(&route, SUBSCRIPTIONS_VERSION).await.unwrap_or_default();
+    if offered.is_empty() || offered.iter().any(|known| known.text("name").is_none_or(|name| name == squeezed(region)))
+    {
+        return Ok(());
+    }
+    let detail = format!("location is {region:?}, and the subscription has no such region. Check its spelling.");
+    Err(Error::new("Invalid location", detail).at("location"))
+}
+
 #[async_trait]
 impl<S: Steps> Lifecycle<Client> for Stock<S> {
     async fn create(&self, client: &Client, call: &mut Call) -> Result<Json> {
@@ -143,6 +163,7 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
     }
 
     async fn plan(&self, planning: &mut Planning<'_, Client>) -> Result<()> {
+        refuse_unknown_region(planning).await?;
         self.0.plan(planning).await
     }
 }

@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::{Json, json, merge_patch};
 
-use super::fields::squeezed;
+use super::{fields::squeezed, id};
 
 /// The PATCH that turns `live` into `wanted`; `{}` if they are equal.
 ///
@@ -41,6 +41,8 @@ pub(super) fn resembles(sent: &Json, live: &Json) -> bool {
             sent.iter().all(|(key, part)| live.get(key).is_none_or(|held| resembles(part, held)))
         }
         (Json::Array(sent), Json::Array(live)) => sent.iter().all(|item| live.iter().any(|held| resembles(item, held))),
+        // A role's ID comes back with another scope.
+        (Json::String(sent), Json::String(live)) if sent.starts_with('/') => id::same(id::name(sent), id::name(live)),
         (Json::String(sent), Json::String(live)) => sent.is_empty() || squeezed(sent) == squeezed(live),
         _ => sent == live,
     }

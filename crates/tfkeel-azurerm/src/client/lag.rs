@@ -63,7 +63,10 @@ impl Recent {
     pub(super) fn is_lag(&self, request: &Request, refusal: &Refusal, waited: Duration) -> bool {
         let said = refusal.error.detail.to_lowercase();
         if refusal.is(&["AuthorizationFailed", "LinkedAuthorizationFailed"]) {
-            return self.any(NEW_ACCESS, |made| *made == Made::OwnRole);
+            // A role that is delegated across tenants meets this until its new principal has reached the other.
+            let is_delegation = String::from_utf8_lossy(&request.body).contains("delegatedManagedIdentityResourceId");
+            return is_delegation && refusal.is(&["LinkedAuthorizationFailed"]) && waited < NEW_ACCESS
+                || self.any(NEW_ACCESS, |made| *made == Made::OwnRole);
         }
         if request.method.is_safe() {
             return false;

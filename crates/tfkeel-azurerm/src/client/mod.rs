@@ -21,6 +21,9 @@ use tokio::sync::OnceCell;
 
 use crate::settings;
 
+/// The api-version of subscriptions and their locations.
+pub const SUBSCRIPTIONS_VERSION: &str = "2022-12-01";
+
 /// One provider block's connection to Azure.
 pub struct Client {
     /// The queues of writes, by resource ID.

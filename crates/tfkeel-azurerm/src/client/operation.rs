@@ -49,6 +49,10 @@ pub struct Operation<'a> {
     pub(super) reply: Reply,
 }
 
+fn read(url: Url) -> Request {
+    Request::new(Method::GET, url)
+}
+
 fn failed(what: &str, reason: &str) -> Error {
     Error::new("The operation failed in Azure", format!("{what} was accepted, and then failed. {reason}"))
 }
@@ -72,7 +76,7 @@ impl Operation<'_> {
             _ => {
                 let is_done = self.reply.json().is_ok_and(|object| Progress::of(&object) == Progress::Succeeded);
                 if is_accepted || !is_done {
-                    self.client.until_provisioned(self.read(self.request.url.clone())).await?;
+                    self.client.until_provisioned(read(self.request.url.clone())).await?;
                 }
             }
         }
@@ -88,16 +92,12 @@ impl Operation<'_> {
         self.client.is_within(Plane::Management, &url).then_some(url)
     }
 
-    fn read(&self, url: Url) -> Request {
-        Request::new(Method::GET, url)
-    }
-
     /// Polls `url` until `is_running` is false of its reply. `None` if the caller may not see the operation, as with a
     /// role on one group only, or if it is unknown.
     async fn poll(&self, url: Url, is_running: fn(&Reply) -> bool) -> Result<Option<Reply>, Refusal> {
         let mut backoff = Backoff::default();
         loop {
-            let asked = match self.client.send(self.read(url.clone())).await {
+            let asked = match self.client.send(read(url.clone())).await {
                 Ok(reply) if is_running(&reply) => reply.retry_after(),
                 Ok(reply) => return Ok(Some(reply)),
                 Err(refusal)
@@ -155,7 +155,7 @@ impl Operation<'_> {
 
     async fn until_gone(&self) -> Result<()> {
         let (mut backoff, mut was_running) = (Backoff::default(), false);
-        while let Some(object) = self.client.find(self.read(self.request.url.clone())).await? {
+        while let Some(object) = self.client.find(read(self.request.url.clone())).await? {
             let is_running = Progress::of(&object) == Progress::Running;
             if was_running && Progress::of(&object) == Progress::Failed {
                 return Err(failed(&self.reply.request, "The object is still there; its activity log has the reason."));

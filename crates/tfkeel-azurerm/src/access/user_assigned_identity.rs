@@ -1,0 +1,27 @@
+//! `azurerm_user_assigned_identity`.
+
+use tfkeel_sdk::prelude::*;
+
+use crate::{
+    Client,
+    arm::{self, Arm, fields, id, ids},
+};
+
+static ARM: Arm = Arm::new(&ids::USER_ASSIGNED_IDENTITY, "2024-11-30").patched();
+
+const SCOPE: &str = "properties.isolationScope";
+
+pub(super) fn resource() -> Resource<Client> {
+    let properties = [
+        string("isolation_scope")
+            .one_of(&["Regional"])
+            .when_removed("None")
+            .read_by(|reply, _| reply.text(SCOPE).filter(|scope| !scope.eq_ignore_ascii_case("None")).map(Json::from))
+            .doc("`Regional` lets only resources in the identity's own region use it."),
+        string("client_id").computed().doc("The ID of its application."),
+        string("principal_id").computed().doc("The ID of its service principal."),
+        string("tenant_id").computed().doc("Its tenant."),
+    ];
+    let fields = fields::located(fields::name()).and(under("properties", properties)).constant(SCOPE, "None");
+    arm::resource("A managed identity that several resources can share.", fields, ARM).upgrade(id::respell)
+}
