@@ -32,6 +32,8 @@ pub struct Resource<C> {
     pub omits_empty: bool,
     /// Why it cannot be imported, if it cannot.
     pub no_import: Option<&'static str>,
+    pub replacing_loses: Option<&'static str>,
+    pub import_id: Option<fn(&Value) -> Option<String>>,
     pub exemptions: Vec<(Law, &'static str)>,
     pub tried_with: Vec<(&'static str, Json)>,
     /// The name of the lifecycle's Rust type, by which quick tests try each lifecycle once.
@@ -53,6 +55,8 @@ impl<C: Send + Sync + 'static> Resource<C> {
             moved_from: Vec::new(),
             omits_empty: false,
             no_import: None,
+            replacing_loses: None,
+            import_id: None,
             exemptions: Vec::new(),
             tried_with: Vec::new(),
             lifecycle_name: std::any::type_name_of_val(&lifecycle),
@@ -101,9 +105,19 @@ impl<C: Send + Sync + 'static> Resource<C> {
         Self { omits_empty: true, ..self }
     }
 
+    /// A plan that replaces the object warns of it, naming the arguments. `loss` completes "It will lose ...".
+    pub fn replacing_loses(self, loss: &'static str) -> Self {
+        Self { replacing_loses: Some(loss), ..self }
+    }
+
     /// The type cannot be imported, for this reason.
     pub fn no_import(self, reason: &'static str) -> Self {
         Self { no_import: Some(reason), ..self }
+    }
+
+    /// For generated tests: the ID by which a state's object is imported, where that is not its `id`.
+    pub fn import_id(self, of_state: fn(&Value) -> Option<String>) -> Self {
+        Self { import_id: Some(of_state), ..self }
     }
 
     /// For generated tests: the service accepts no object of this type without `value` at this dotted path.
@@ -175,6 +189,7 @@ pub struct DataSource<C> {
     pub block: Block,
     pub timeout: Duration,
     pub deprecation: Option<Cow<'static, str>>,
+    pub tried_with: Vec<(&'static str, Json)>,
     pub(crate) lookup: Box<dyn Lookup<C>>,
     pub(crate) ty: OnceLock<Type>,
 }
@@ -190,6 +205,7 @@ impl<C: Send + Sync + 'static> DataSource<C> {
             block,
             timeout: Duration::from_mins(5),
             deprecation: None,
+            tried_with: Vec::new(),
             lookup: Box::new(lookup),
             ty: OnceLock::new(),
         }
@@ -198,6 +214,12 @@ impl<C: Send + Sync + 'static> DataSource<C> {
     /// The type has no `id`.
     pub fn without_id(mut self) -> Self {
         self.block = self.block.without(&["id"]);
+        self
+    }
+
+    /// For generated tests: the read finds nothing without `value` at this dotted path.
+    pub fn tried_with(mut self, path: &'static str, value: impl Into<Json>) -> Self {
+        self.tried_with.push((path, value.into()));
         self
     }
 

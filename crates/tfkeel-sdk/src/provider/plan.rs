@@ -70,11 +70,21 @@ impl<C: Send + Sync + 'static> Provider<C> {
             .run(Duration::ZERO, resource.lifecycle.plan(&mut planning))
             .await?;
 
-        let Planning { planned, requires_replace, warnings, .. } = planning;
+        let Planning { planned, requires_replace, mut warnings, .. } = planning;
+        warnings.extend(resource.replacing_loses.and_then(|loss| replacement_warning(&requires_replace, loss)));
         let identity = if exists { prior.identity } else { Value::Null };
         let planned = Instance { state: planned, identity, private: notes.write(prior.private) };
         Ok(Answer { value: Plan { planned, requires_replace }, diagnostics: warnings })
     }
+}
+
+fn replacement_warning(causes: &[crate::Path], loss: &str) -> Option<Diagnostic> {
+    let names: Vec<String> = causes.iter().map(|path| format!("`{path}`")).collect();
+    let detail = format!(
+        "A change of {} cannot be made in place, so the object will be deleted and made again. It will lose {loss}.",
+        names.join(" and ")
+    );
+    Some(Diagnostic::warning("This plan replaces an object that holds data", detail).at(causes.first()?.clone()))
 }
 
 fn with_unknown_update<C>(resource: &Resource<C>, timeouts: &Value) -> Value {
