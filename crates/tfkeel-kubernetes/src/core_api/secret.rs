@@ -16,6 +16,7 @@ pub fn resource() -> Resource<Client> {
     let revision = |name, of| integer(name).between(1, i64::MAX).requires(&[of]).unmapped().replaces_when(is_sealed);
     let fields = KIND.with([
         text("data")
+            .sensitive()
             .optional_computed()
             .follows(&REVISIONS)
             .read_by(other_keys)
@@ -24,11 +25,13 @@ pub fn resource() -> Resource<Client> {
             .example(json!({"password": "two"}))
             .doc("Values as text. It holds every key that `binary_data` does not name."),
         binary("binary_data")
+            .sensitive()
             .read_by(named_keys)
             .replaces_when(is_sealed)
             .example(json!({"seed": "AAEC/w=="}))
             .example(json!({"key.der": "/v8="}))
             .doc("Values in base64."),
+        // Not `sensitive`: a mark that upstream lacks would plan an update after every switch of provider.
         text("data_wo")
             .write_only("data_wo_revision")
             .requires(&["data_wo_revision"])
@@ -56,7 +59,11 @@ pub fn resource() -> Resource<Client> {
 
 pub fn data_source() -> DataSource<Client> {
     let fields = [
-        text("data").computed().read_by(other_keys).doc("As text, every key that `binary_data` does not name."),
+        text("data")
+            .computed()
+            .sensitive()
+            .read_by(other_keys)
+            .doc("As text, every key that `binary_data` does not name."),
         string_map("binary_data")
             .sensitive()
             .read_by(|secret, held| Some(picked(secret, held, "binary_data", Some(""))))
@@ -68,11 +75,11 @@ pub fn data_source() -> DataSource<Client> {
 }
 
 fn text(name: &'static str) -> Field {
-    string_map(name).at("data").sensitive().sent_as(codec::each(codec::base64()))
+    string_map(name).at("data").sent_as(codec::each(codec::base64()))
 }
 
 fn binary(name: &'static str) -> Field {
-    string_map(name).at("data").sensitive().format(&formats::BYTES)
+    string_map(name).at("data").format(&formats::BYTES)
 }
 
 fn is_sealed(prior: &Value, _planned: &Value) -> bool {

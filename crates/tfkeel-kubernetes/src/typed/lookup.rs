@@ -13,6 +13,20 @@ impl Lookup<Client> for ByName {
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Json> {
         let path = self.0.collection(call.text("metadata.namespace")).named(call.required("metadata.name")?);
         call.set("id", kind::id(&path));
-        Ok(client.get(&path).await?.unwrap_or_default())
+        let object = client.get(&path).await?;
+        if object.is_none() {
+            blank_metadata(call);
+        }
+        Ok(object.unwrap_or_default())
+    }
+}
+
+/// Expressions such as `lookup(metadata[0].labels, ...)` must not meet a null.
+fn blank_metadata(call: &mut Call) {
+    let blank = json!({"annotations": {}, "labels": {}, "generation": 0, "resource_version": "", "uid": ""});
+    for (name, zero) in Value::from_json(&blank).entries() {
+        if call.values().at("metadata").at(name).is_null() {
+            call.set(&format!("metadata.{name}"), zero.clone());
+        }
     }
 }
