@@ -1,8 +1,10 @@
 //! The Kubernetes API as plain JSON. One client, with one pool of connections, serves every type.
 
+mod catalog;
 mod credentials;
 mod failure;
 mod link;
+mod openapi;
 mod path;
 mod retry;
 mod watch;
@@ -11,12 +13,14 @@ use http::Method;
 use regex::Regex;
 use tfkeel_sdk::{Document, Error, Json, Result, Settings, json, transport::MAX_PAGES};
 
+use self::{catalog::Catalog, link::Link, retry::Request};
 pub use self::{
+    catalog::{ServedKind, group_of},
     failure::Failure,
+    openapi::{ENVELOPE, Pairing, Schema},
     path::{ApiPath, group_route},
     watch::Progress,
 };
-use self::{link::Link, retry::Request};
 use crate::settings::{self, Target};
 
 /// When this variable is set, the server refuses a write with a field that it does not know. For tests.
@@ -31,6 +35,7 @@ const PAGE_SIZE: usize = 500;
 /// Every request is tried again after throttling, a server error or a cut connection, for a bounded time.
 pub struct Client {
     link: Link,
+    catalog: Catalog,
     strict: bool,
     ignored_annotations: Vec<Regex>,
     ignored_labels: Vec<Regex>,
@@ -49,6 +54,7 @@ impl Client {
     pub(crate) async fn connect(settings: Settings) -> Result<Self> {
         Ok(Self {
             link: Link::new(Target::resolve(&settings)?, settings.surroundings.transport()),
+            catalog: Catalog::default(),
             strict: settings.surroundings.variable(STRICT_VARIABLE).is_some(),
             ignored_annotations: settings::patterns(&settings.values, "ignore_annotations")?,
             ignored_labels: settings::patterns(&settings.values, "ignore_labels")?,
@@ -69,6 +75,13 @@ impl Client {
     pub async fn get(&self, path: &ApiPath) -> Result<Option<Json>, Failure> {
         let request = Request::new(Method::GET, path.route()?, format!("read {path}"));
         unless_not_found(self.link.send(&request.expecting("metadata")).await)
+    }
+
+    /// As [`get`](Self::get), to learn what a write with no reply made: it is tried even after a timeout or Ctrl-C.
+    pub async fn get_after_write(&self, path: &ApiPath) -> Result<Option<Json>, Failure> {
+        let mut request = Request::new(Method::GET, path.route()?, format!("read {path}")).expecting("metadata");
+        request.outlasts_limit = true;
+        unless_not_found(self.link.send(&request).await)
     }
 
     /// A JSON document outside the resources, such as `/version`. `route` must hold no unescaped text of a user's.

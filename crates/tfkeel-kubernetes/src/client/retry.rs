@@ -20,6 +20,8 @@ pub(super) struct Request {
     pub body: Option<(&'static str, Bytes)>,
     /// Whether it is harmless for this to take effect twice.
     pub repeatable: bool,
+    /// Whether its reply is still awaited for a while after a timeout or Ctrl-C.
+    pub outlasts_limit: bool,
     /// Completes "Cannot ...".
     action: String,
     /// A key that tells the real reply from other JSON.
@@ -28,7 +30,15 @@ pub(super) struct Request {
 
 impl Request {
     pub fn new(method: Method, route: String, action: String) -> Self {
-        Self { method, route, body: None, repeatable: true, action, expected: "" }
+        Self {
+            outlasts_limit: method != Method::GET,
+            method,
+            route,
+            body: None,
+            repeatable: true,
+            action,
+            expected: "",
+        }
     }
 
     pub fn body(self, content_type: &'static str, body: &Json) -> Self {
@@ -108,8 +118,8 @@ impl Link {
         loop {
             let session = wait::interruptible("the provider's credentials", self.session()).await??;
             let exchange = self.exchange(&session, request);
-            let outcome = match writes {
-                true => wait::for_reply(exchange).await.inspect_err(|_| *may_have_applied = true)?,
+            let outcome = match request.outlasts_limit {
+                true => wait::for_reply(exchange).await.inspect_err(|_| *may_have_applied |= writes)?,
                 false => wait::interruptible(&format!("the cluster, to {}", request.action), exchange).await?,
             };
             let setback = match outcome {

@@ -1,0 +1,104 @@
+//! The kinds that a cluster serves. Each group is fetched when it is first used, and then kept.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use http::StatusCode;
+use tfkeel_sdk::{Document, Error, Json, Result};
+use tokio::sync::OnceCell;
+
+use super::{ApiPath, Client, Schema, group_route, openapi};
+
+/// One kind, in one version of its group.
+#[derive(Debug, Clone)]
+pub struct ServedKind {
+    /// Such as `Deployment`.
+    pub name: String,
+    /// All its objects.
+    pub collection: ApiPath,
+    /// Whether its objects are in namespaces.
+    pub namespaced: bool,
+    /// `None` if the cluster publishes none, or not yet.
+    pub schema: Option<Arc<Schema>>,
+}
+
+impl ServedKind {
+    /// Its schema; without one, anything goes.
+    pub fn shape(&self) -> &Schema {
+        self.schema.as_deref().unwrap_or(&Schema::Free)
+    }
+}
+
+type Kinds = Arc<[ServedKind]>;
+
+/// By `apiVersion`.
+#[derive(Default)]
+pub(super) struct Catalog(Mutex<HashMap<String, Arc<OnceCell<Kinds>>>>);
+
+/// The group of an `apiVersion`; empty for the core group.
+pub fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+impl Client {
+    /// The kinds of `api_version`; none if it is not served.
+    pub async fn kinds(&self, api_version: &str) -> Result<Kinds> {
+        let cell = {
+            let mut groups = self.catalog.0.lock().unwrap_or_else(PoisonError::into_inner);
+            groups.entry(api_version.to_owned()).or_default().clone()
+        };
+        cell.get_or_try_init(|| self.discover(api_version)).await.cloned()
+    }
+
+    /// Drops what is known of a group, whose definitions may have changed.
+    pub fn forget_group(&self, group: &str) {
+        self.catalog.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|known, _| group_of(known) != group);
+    }
+
+    /// Every `apiVersion` that is served.
+    pub async fn api_versions(&self) -> Result<Vec<String>> {
+        let listing = self.get_route("/apis").await?;
+        let groups = entries(&listing, "APIGroupList", "groups")?;
+        let versions = groups.iter().flat_map(|group| group.items("versions")).filter_map(|it| it.text("groupVersion"));
+        Ok(versions.chain(["v1"]).map(str::to_owned).collect())
+    }
+
+    async fn discover(&self, api_version: &str) -> Result<Kinds> {
+        let route = group_route(api_version)?;
+        let listing = match self.get_route(&format!("/{route}")).await {
+            // This 404 is plain text, like a proxy's, so the list of groups must bear it out.
+            Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) => {
+                if !self.api_versions().await?.iter().any(|served| served == api_version) {
+                    return Ok(Kinds::default());
+                }
+                self.get_route(&format!("/{route}")).await?
+            }
+            other => other?,
+        };
+        let resources = entries(&listing, "APIResourceList", "resources")?;
+        let mut schemas = match self.get_route(&format!("/openapi/v3/{route}")).await {
+            Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) => HashMap::new(),
+            other => openapi::kinds(api_version, &other?),
+        };
+        let kind = |resource: &Json| {
+            let (name, plural) = (resource.text("kind")?, resource.text("name").filter(|name| !name.contains('/'))?);
+            Some(ServedKind {
+                name: name.to_owned(),
+                collection: ApiPath::new(api_version, plural),
+                namespaced: resource.flag("namespaced"),
+                schema: schemas.remove(name),
+            })
+        };
+        Ok(resources.iter().filter_map(kind).collect())
+    }
+}
+
+/// A listing that lacks its entries must not pass for an empty one, which would say that objects are gone.
+fn entries<'a>(listing: &'a Json, kind: &str, key: &str) -> Result<&'a [Json]> {
+    listing.at(key).as_array().map(Vec::as_slice).ok_or_else(|| {
+        let detail = format!("The reply is not an {kind}. Check that the provider's host is the API server.");
+        Error::new("Cannot discover the cluster's kinds", detail)
+    })
+}

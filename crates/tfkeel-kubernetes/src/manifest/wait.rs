@@ -1,0 +1,139 @@
+//! The `wait` block: a rollout, conditions, or fields that match patterns.
+
+use regex::Regex;
+use tfkeel_sdk::prelude::*;
+
+use super::{
+    address::spelt,
+    field_path::{FIELD_PATH, FieldPath, Step},
+    rollout, sensitive,
+};
+use crate::client::{ApiPath, Client, Progress, Schema};
+
+/// The pattern for "has any value".
+const ANY: &str = "*";
+
+pub(super) fn block() -> Block {
+    let condition = Block::new([
+        string("type").doc("The condition's type, such as `Ready`."),
+        string("status").doc("The status that it must have; by default `True`."),
+    ]);
+    Block::new([
+        boolean("rollout").doc("Whether to wait until a Deployment, DaemonSet or StatefulSet has rolled out."),
+        string_map("fields")
+            .doc("Paths into the object, each with a regular expression for its value, or `*` for any."),
+        blocks("condition", condition).doc("A condition that the object's status must have."),
+    ])
+}
+
+pub(super) fn check(config: &Value, report: &mut Report<'_>) {
+    let ways = [config.flag("wait.rollout"), config.has("wait.fields"), config.has("wait.condition")];
+    if ways.into_iter().filter(|is_set| *is_set).count() > 1 {
+        report.error("wait", "may have only one of `rollout`, `fields` and `condition`. Remove the others.");
+    }
+    if config.flag("wait.rollout")
+        && config.get("manifest").text("kind").is_some_and(|kind| !rollout::KINDS.contains(&kind))
+    {
+        report.error("wait.0.rollout", "is for a Deployment, DaemonSet or StatefulSet. Use `condition` or `fields`.");
+    }
+    for (index, condition) in config.at("wait.condition").items().iter().enumerate() {
+        if condition.get("type").is_empty() {
+            report.error(&format!("wait.0.condition.{index}"), "has no type. Name the condition to wait for.");
+        }
+    }
+    for attribute in ["wait.0.fields", "wait_for.fields"] {
+        for (path, pattern) in config.at(attribute).entries() {
+            if let Err(problem) = Expectation::new(path, pattern) {
+                report.error(attribute, problem);
+            }
+        }
+    }
+}
+
+/// The object once it is ready; `None` if there is nothing to wait for.
+pub(super) async fn until_ready(
+    client: &Client,
+    path: &ApiPath,
+    schema: &Schema,
+    values: &Value,
+) -> Result<Option<Json>> {
+    let fields = if values.has("wait_for.fields") { values.at("wait_for.fields") } else { values.at("wait.fields") };
+    let expected =
+        fields.entries().map(|(path, pattern)| Expectation::new(path, pattern)).collect::<Result<Vec<_>, _>>();
+    let expected = expected.map_err(|problem| Error::new("Invalid wait", format!("fields {problem}")))?;
+    let (rolls_out, conditions) = (values.flag("wait.rollout"), values.at("wait.condition").items());
+    if !rolls_out && conditions.is_empty() && expected.is_empty() {
+        return Ok(None);
+    }
+    let hidden = sensitive::paths(values);
+    let judge = |object: Option<&Json>| {
+        let deleted = || Error::new("The object was deleted", format!("{path} was deleted before it became ready."));
+        let mut object = object.ok_or_else(deleted)?.clone();
+        let mut unmet = Vec::from_iter(if rolls_out { rollout::pending(&object)? } else { None });
+        unmet.extend(conditions.iter().filter_map(|condition| unmet_condition(condition, &object)));
+        unmet.extend(expected.iter().filter_map(|field| field.unmet(&mut object, schema, &hidden)));
+        Ok(if unmet.is_empty() { Progress::Done(object) } else { Progress::Waiting(unmet.join("; ")) })
+    };
+    client.wait_until(path, &path.to_string(), judge).await.map(Some)
+}
+
+fn unmet_condition(wanted: &Value, object: &Json) -> Option<String> {
+    let (name, status) = (wanted.text("type")?, wanted.text("status").unwrap_or("True"));
+    let Some(found) = object.items("status.conditions").iter().find(|condition| condition.text("type") == Some(name))
+    else {
+        return Some(format!("it has no condition {name}"));
+    };
+    let generations = found.at("observedGeneration").as_i64().zip(object.at("metadata.generation").as_i64());
+    if generations.is_some_and(|(observed, current)| observed > 0 && observed < current) {
+        return Some(format!("its condition {name} is from before the change"));
+    }
+    let account = ["status", "reason", "message"].map(|key| found.text(key));
+    let account: Vec<_> = account.into_iter().flatten().collect();
+    (found.text("status") != Some(status)).then(|| format!("its condition {name} is {}", account.join(": ")))
+}
+
+struct Expectation {
+    path: FieldPath,
+    /// `None` for any value.
+    pattern: Option<Regex>,
+}
+
+impl Expectation {
+    fn new(path: &str, pattern: &Value) -> Result<Self, String> {
+        let parsed = FieldPath::parse(path)
+            .ok_or_else(|| format!("has the key {path:?}, which must be {}.", FIELD_PATH.expects))?;
+        let pattern = pattern.as_str().filter(|pattern| *pattern != ANY).map(Regex::new).transpose();
+        let pattern = pattern.map_err(|_| format!("must have a regular expression, or {ANY:?}, for {path}."))?;
+        Ok(Self { path: parsed, pattern })
+    }
+
+    fn unmet(&self, object: &mut Json, schema: &Schema, hidden: &[FieldPath]) -> Option<String> {
+        let found: Vec<_> = self.path.find(object).into_iter().filter(|found| !found.is_null()).collect();
+        let matches = |text: &str| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
+        if found.is_empty() {
+            let holds = self.pattern.is_some() && self.zero(schema).is_some_and(matches);
+            return (!holds).then(|| format!("{} is not set", self.path));
+        }
+        let mut texts = found.iter().map(|found| spelt(&Value::from_json(found)));
+        let wrong = texts.find(|text| self.pattern.is_some() && !text.as_deref().is_some_and(matches))?;
+        Some(match wrong {
+            Some(_) if FieldPath::any_covers(hidden, &self.path) => format!("{} does not match", self.path),
+            Some(text) => format!("{} is {text:?}", self.path),
+            None => format!("{} is an object or a list, which only {ANY:?} matches", self.path),
+        })
+    }
+
+    /// What the field means when the server leaves it out.
+    fn zero(&self, schema: &Schema) -> Option<&'static str> {
+        let field = self.path.0.iter().try_fold(schema, |schema, step| match (step, schema) {
+            (Step::Key(key), Schema::Struct { .. }) => schema.entry(key),
+            _ => None,
+        });
+        match field? {
+            Schema::Text | Schema::IntOrText => Some(""),
+            Schema::Number => Some("0"),
+            Schema::Flag => Some("false"),
+            _ => None,
+        }
+    }
+}
