@@ -1,0 +1,5 @@
+//! The provider, driven in process.
+
+#![cfg(test)]
+
+mod typed;
