@@ -28,7 +28,7 @@ impl Field {
     /// Its [path](crate::Document) in the JSON of the enclosing block.
     pub fn at(self, path: impl Into<Cow<'static, str>>) -> Self {
         let path = path.into();
-        self.with(|spec| spec.at = path)
+        self.with(|spec| (spec.inline, spec.at) = (spec.inline || path.is_empty(), path))
     }
 
     /// The service has no object for this block: its fields' paths start where its siblings' do.

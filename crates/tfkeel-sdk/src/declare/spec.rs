@@ -38,8 +38,8 @@ pub struct Spec {
     pub formerly_default: Option<Value>,
     pub follows: Vec<&'static str>,
 
-    /// The path in the enclosing block's JSON; empty for a block that is inline.
     pub at: Cow<'static, str>,
+    pub inline: bool,
     pub sent: bool,
     pub read: bool,
     pub local: bool,
@@ -191,6 +191,7 @@ impl Spec {
             formerly_default: None,
             follows: Vec::new(),
             at: camel_case(name),
+            inline: false,
             sent: true,
             read: true,
             local: false,

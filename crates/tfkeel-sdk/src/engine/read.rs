@@ -159,14 +159,16 @@ impl Reading {
         let before = nested.elements(held).first();
         let unheld = if held.is_unknown() { held } else { &Value::Null };
         let read = || self.block(&nested.block, found, before.unwrap_or(unheld));
-        let element = match (bears_marker(&nested.block, found).filter(|_| !found.is_null()), before) {
+        let is_missing =
+            found.is_null() || before.is_some() && lacks_all_required(&nested.block, found, before.unwrap_or(unheld));
+        let element = match (bears_marker(&nested.block, found).filter(|is_marked| !is_missing || !is_marked), before) {
             (Some(false), _) => None,
             (Some(true), Some(_)) => Some(read()),
             // Services send blocks that say nothing, which a configuration without them must not be shown.
             (Some(true), None) => Some(read()).filter(|element| {
                 let is_there = field.zero_differs || self.unconfigured || field.is_computed();
                 field.is_required()
-                    || is_there && (!field.at.is_empty() || nested.block.marker.is_some())
+                    || is_there && (!field.inline || nested.block.marker.is_some())
                     || !compare::is_vacant(&nested.block, element)
                     || !field.is_settable() && element.entries().any(|(_, value)| !value.is_zero())
             }),
@@ -209,6 +211,16 @@ impl Reading {
         }
         if elements.is_empty() { none(nested, held) } else { nested.holding(elements) }
     }
+}
+
+/// Whether an object has none of the fields without which it cannot be, as is so of what a removed block leaves behind.
+fn lacks_all_required(block: &Block, json: &Json, held: &Value) -> bool {
+    let mut required = block
+        .fields
+        .iter()
+        .filter(|field| field.is_required() && field.read && !held.get(field.name).is_zero())
+        .peekable();
+    required.peek().is_some() && required.all(|field| locate(field, json, held).is_some_and(|found| found.is_null()))
 }
 
 /// No objects, spelt as `held` if that has none either.

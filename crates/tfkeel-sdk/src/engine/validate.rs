@@ -228,7 +228,11 @@ impl<'a> Validator<'a> {
         let Some(nested) = field.nested().filter(|nested| field.unordered && !nested.key.is_empty()) else { return };
         let mut rest = nested.elements(value);
         while let Some((first, others)) = rest.split_first() {
-            if others.iter().any(|other| compare::keys(nested, first, other, Side::State) == Likeness::Same) {
+            // Two that hold unknowns may yet turn out equal, and merge.
+            let is_twin = |other: &Value| {
+                compare::keys(nested, first, other, Side::State) == Likeness::Same && !other.has_unknown()
+            };
+            if others.iter().any(is_twin) && !first.has_unknown() {
                 let key = nested.key.join("` and `");
                 return self.report(path).error("", format!("has two elements with the same `{key}`. Remove one."));
             }

@@ -87,15 +87,16 @@ fn retract(field: &Spec, wanted: &Value, prior: &Value, out: &mut Json) {
     };
     match (&field.shape, &field.when_removed) {
         _ if !is_gone => {}
-        (Shape::Nested(nested), None) if field.at.is_empty() => {
+        (Shape::Nested(nested), None) if field.inline => {
+            let Some(out) = out.at_mut(&field.at) else { return };
             let prior = nested.elements(prior).first().unwrap_or(&Value::Null);
             nested.block.fields.iter().filter(|inner| inner.sent).for_each(|inner| {
                 retract(inner, &Value::Unknown, prior.get(inner.name), out);
             });
             nested.block.constants.iter().for_each(|(at, _)| _ = out.take_at(at));
         }
-        (_, Some(Json::Object(entries))) if field.at.is_empty() => {
-            entries.iter().for_each(|(at, sent)| out.put(at, sent.clone()))
+        (_, Some(Json::Object(entries))) if field.inline => {
+            entries.iter().for_each(|(at, sent)| out.put(&format!("{}.{at}", field.at), sent.clone()))
         }
         (_, Some(sent)) => out.put(&field.at, sent.clone()),
         // Most services take a missing list as "keep", and an empty one as "clear".
