@@ -21,6 +21,7 @@ mod background;
 mod cloud;
 pub mod cluster;
 pub mod driver;
+pub mod laws;
 mod scratch;
 pub mod terraform;
 pub mod tools;

@@ -1,8 +1,9 @@
-//! The project's own commands: `cargo xtask demo`, `test` and `tools`.
+//! The project's own commands: `cargo xtask demo`, `test`, `laws` and `tools`.
 
 mod cargo;
 mod demo;
 mod download;
+mod laws;
 mod test;
 
 use std::path::PathBuf;
@@ -31,6 +32,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Run the laws that every type obeys, on as many generated cases as you like
+    Laws(laws::Options),
     /// Only get the tools, for use with plain `cargo test`, and print where they are
     Tools(Tools),
 }
@@ -61,6 +64,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo { tools, options } => demo::run(tools.prepare()?, options),
         Task::Test { tools, arguments } => test::run(&tools.prepare()?, &arguments),
+        Task::Laws(options) => laws::run(&options),
         Task::Tools(tools) => {
             println!("{}", tools.prepare()?.display());
             for tool in Tool::CLUSTER {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Certificate, Client, Method, RequestBuilder, Response};
 use serde_json::Value;
+use tfkeel_sdk::transport::{Bytes, http};
 
 use super::Access;
 
@@ -53,6 +54,19 @@ impl Api {
         let status = response.status().as_u16();
         let text = response.text().await?;
         Ok(Reply { status, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) })
+    }
+
+    /// Sends a provider's request as the administrator, whatever host and credentials it names.
+    pub(super) async fn relay(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>> {
+        let (mut head, body) = request.into_parts();
+        head.headers.remove(http::header::AUTHORIZATION);
+        let path = head.uri.path_and_query().map_or("/", |path| path.as_str());
+        let response =
+            self.request(head.method, path)?.headers(head.headers).body(body).timeout(REQUEST_TIMEOUT).send().await?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let mut reply = http::Response::new(response.bytes().await?);
+        (*reply.status_mut(), *reply.headers_mut()) = (status, headers);
+        Ok(reply)
     }
 
     /// Reports every object of a collection, and then every change.

@@ -15,6 +15,7 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
+use tfkeel_sdk::transport::{Bytes, http};
 
 use self::api::Api;
 pub use self::api::Reply;
@@ -89,6 +90,11 @@ impl Cluster {
     pub fn request(&self, method: &str, path: &str, body: Option<Value>) -> Result<Reply> {
         let (api, method, path) = (self.api.clone(), method.parse()?, path.to_owned());
         background::wait(async move { api.send(method, &path, body).await })?
+    }
+
+    pub(crate) fn relay(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>> {
+        let api = self.api.clone();
+        background::wait(async move { api.relay(request).await })?
     }
 
     /// Reads an object or a list that must exist.

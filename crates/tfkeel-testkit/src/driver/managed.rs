@@ -73,7 +73,9 @@ impl Managed {
 
     /// Where the plan changes the state, if it does.
     pub fn difference(&self, planned: &Planned) -> Option<Path> {
-        disagreement(&self.value_type(), self.state(), &planned.after.state)
+        let (ty, planned) = (self.value_type(), &planned.after.state);
+        // A known change says more than the unknowns that follow from it.
+        disagreement(&ty, planned, self.state()).or_else(|| disagreement(&ty, self.state(), planned))
     }
 
     /// Validates and plans, with no refresh.

@@ -189,6 +189,20 @@ impl Project {
         Ok(run)
     }
 
+    /// Runs any command, and checks nothing: for a provider that is meant to misbehave.
+    pub fn run_unchecked(&self, arguments: &[&str]) -> Result<Run> {
+        self.capture(arguments, self.echo)
+    }
+
+    /// Runs a command, and presses Ctrl-C once it has printed `cue`.
+    pub fn interrupt(&self, arguments: &[&str], cue: &str) -> Result<Run> {
+        let mut command = self.command(arguments)?;
+        // A terminal signals the whole group: the client and its providers.
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let run = Run::capture(command, self.echo, Some(cue))?;
+        self.check(&run.text()).map(|()| run)
+    }
+
     fn save_plan(&mut self, options: &[&str]) -> Result<Plan> {
         let run = self.succeed(&[&["plan", "-no-color", "-out", PLAN_FILE], options].concat())?;
         Ok(Plan::new(run, self.query(&["show", "-json", PLAN_FILE])?)?)
@@ -218,12 +232,16 @@ impl Project {
     }
 
     fn capture(&self, arguments: &[&str], echo: bool) -> Result<Run> {
+        Run::capture(self.command(arguments)?, echo, None)
+    }
+
+    fn command(&self, arguments: &[&str]) -> Result<std::process::Command> {
         let settings =
             self.scratch.write("cli.tfrc", provider::cli_config(&self.providers, &self.provider_folder()))?;
         let mut command = self.scratch.command(&self.client);
         command.current_dir(self.folder()).args(arguments).envs(&self.env).env("TF_CLI_CONFIG_FILE", settings);
         command.envs([("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1"), ("TF_INPUT", "0")]);
-        Run::capture(command, echo)
+        Ok(command)
     }
 
     fn check(&self, output: &str) -> Result<()> {

@@ -53,7 +53,9 @@ impl Run {
     }
 
     /// Runs `command` to its end. With `echo`, its lines are also printed as they come.
-    pub(super) fn capture(mut command: Command, echo: bool) -> Result<Self> {
+    ///
+    /// With a `cue`, the command leads a process group, which is interrupted once that text is printed.
+    pub(super) fn capture(mut command: Command, echo: bool, mut cue: Option<&str>) -> Result<Self> {
         let mut child =
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().context("could not start the client")?;
         let (sender, lines) = mpsc::channel();
@@ -73,6 +75,9 @@ impl Run {
             };
             if echo {
                 print!("{line}");
+            }
+            if cue.take_if(|cue| line.contains(*cue)).is_some() {
+                Command::new("sh").args(["-c", r#"kill -s INT -- "-$0""#, &child.id().to_string()]).status()?;
             }
             match stream {
                 Stream::Out => run.stdout.push_str(&line),

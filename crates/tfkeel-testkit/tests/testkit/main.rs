@@ -1,4 +1,9 @@
 //! The testkit itself, against the real servers and the real client.
+#![cfg(test)]
 
 mod cluster;
+mod engine;
+mod laws;
+mod misbehaving;
 mod terraform;
+mod widgets;

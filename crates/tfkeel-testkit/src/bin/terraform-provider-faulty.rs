@@ -1,0 +1,82 @@
+//! A provider that misbehaves on order, for tests of the engine and of the testkit through the real client.
+
+use std::{process::ExitCode, sync::Arc};
+
+use tfkeel_sdk::{Provider, prelude::*, wait};
+use tokio::sync::Barrier;
+
+/// Every create waits here for the others, so that all are in flight together.
+type Client = Arc<Barrier>;
+
+fn main() -> ExitCode {
+    let connect = |settings: tfkeel_sdk::Settings| async move {
+        let together = settings.values.get("together").as_i64().and_then(|count| count.try_into().ok());
+        Ok(Arc::new(Barrier::new(together.unwrap_or(1))))
+    };
+    Provider::new("tfkeel/faulty", Block::new([integer("together")]), connect).resource("faulty_thing", thing).serve()
+}
+
+fn thing() -> Resource<Client> {
+    let element =
+        Type::object([("name", Type::String), ("ports", Type::list(Type::Number)), ("tags", Type::map(Type::String))]);
+    let fields = Block::new([
+        string("on_create").one_of(&["panic", "hang"]).unmapped(),
+        string("on_read").one_of(&["die"]).unmapped(),
+        string("trigger").unmapped().doc("While this is unknown, `result` is planned as `first`; then as `second`."),
+        string("first").unmapped().doc("JSON, in which `\"?\"` is an unknown."),
+        string("second").unmapped(),
+        attribute("result", Type::object([("set", Type::set(element.clone())), ("list", Type::list(element))]))
+            .computed()
+            .unmapped(),
+    ]);
+    Resource::new("Nothing at all.", fields, Thing)
+}
+
+fn scripted(json: &Json) -> Value {
+    match json {
+        Json::Array(items) => items.iter().map(scripted).collect(),
+        Json::Object(entries) => Value::object(entries.iter().map(|(key, item)| (key.clone(), scripted(item)))),
+        _ if json == "?" => Value::Unknown,
+        _ => Value::from_json(json),
+    }
+}
+
+struct Thing;
+
+#[async_trait]
+impl Lifecycle<Client> for Thing {
+    #[expect(clippy::panic, reason = "it is here to be contained")]
+    async fn create(&self, barrier: &Client, call: &mut Call) -> Result<Json> {
+        call.created("thing");
+        wait::interruptible("the others", barrier.wait()).await?;
+        match call.text("on_create") {
+            Some("panic") => panic!("on order"),
+            Some(_) => wait::interruptible("ever", std::future::pending()).await,
+            None => Ok(json!({})),
+        }
+    }
+
+    async fn read(&self, _: &Client, call: &mut Call) -> Result<Option<Json>> {
+        if call.text("on_read").is_some() {
+            eprintln!("panic: died on order\n\ngoroutine 1 [running]:");
+            std::process::exit(2);
+        }
+        Ok(Some(json!({})))
+    }
+
+    async fn update(&self, _: &Client, _: &mut Call) -> Result<Json> {
+        Ok(json!({}))
+    }
+
+    async fn delete(&self, _: &Client, _: &mut Call) -> Result<()> {
+        Ok(())
+    }
+
+    async fn plan(&self, planning: &mut Planning<'_, Client>) -> Result<()> {
+        let script = planning.config.text(if planning.config.get("trigger").is_unknown() { "first" } else { "second" });
+        if let Some(json) = script.and_then(|script| script.parse().ok()) {
+            planning.planned.set("result", scripted(&json));
+        }
+        Ok(())
+    }
+}
