@@ -12,7 +12,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Exception {
-    /// An unset argument is planned as its default, though the schema does not call it computed.
+    /// An unset argument is planned as its present or former default, though the schema does not call it computed.
     Default,
     /// A block that is not configured holds what the service filled in, or is unknown until it does.
     ComputedBlock,
@@ -71,6 +71,7 @@ fn object(block: &Block, config: &Value, planned: &Value, path: &Path, has_unkno
 fn exception(field: &Spec, config: &Value, planned: &Value, has_unknown: bool) -> Option<Exception> {
     match () {
         () if config.is_null() && field.default.as_ref() == Some(planned) => Some(Exception::Default),
+        () if config.is_null() && field.formerly_default.as_ref() == Some(planned) => Some(Exception::Default),
         () if field.is_computed() && field.is_unset(config) && field.nested().is_some() => {
             Some(Exception::ComputedBlock)
         }
