@@ -7,14 +7,25 @@ pub mod arm;
 pub mod client;
 mod containers;
 mod network;
+mod registry;
 mod resources;
 mod settings;
+mod storage;
 
 pub use client::Client;
 use tfkeel_sdk::Provider;
 
-/// Each adds the types of one API family.
-const FAMILIES: &[fn(Provider<Client>) -> Provider<Client>] = &[access::register, containers::register, network::register, resources::register];
+/// Adds the types of one API family.
+type Family = fn(Provider<Client>) -> Provider<Client>;
+
+const FAMILIES: &[Family] = &[
+    access::register,
+    containers::register,
+    network::register,
+    registry::register,
+    resources::register,
+    storage::register,
+];
 
 /// The provider, with all its types.
 pub fn provider() -> Provider<Client> {

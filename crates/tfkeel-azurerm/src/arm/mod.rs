@@ -9,6 +9,7 @@ pub mod ids;
 mod lifecycle;
 mod patch;
 mod stock;
+pub mod vault_key;
 
 pub use id::IdType;
 pub use lifecycle::{Steps, data_source, resource};

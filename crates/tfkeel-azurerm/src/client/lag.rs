@@ -20,9 +20,11 @@ const BUSY: &[&str] = &[
     "AnotherOperationInProgress",
     "CanceledAndSupersededDueToAnotherOperation",
     "ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity",
+    "ContainerBeingDeleted",
     "EtagMismatch",
     "ReferencedResourceNotProvisioned",
     "RetryableError",
+    "ShareBeingDeleted",
     "StorageAccountOperationInProgress",
 ];
 /// Codes with many causes, of which the message tells.
@@ -82,6 +84,8 @@ impl Recent {
         }
         refusal.is(BUSY)
             || refusal.is(PERHAPS_BUSY) && (said.contains("in progress") || said.contains("in-progress"))
+            || refusal.is(&["ContainerOperationFailure"]) && said.contains("being deleted")
+            || said.contains("cannot change access tier at this moment")
             || refusal.is(UNKNOWN_ACCESS) && waited < NEW_ACCESS
             || refusal.code.contains("MissingPermission") && self.any(NEW_ACCESS, |made| *made == Made::Role)
     }

@@ -22,6 +22,11 @@ pub struct Bearer<'a> {
     plane: Plane,
 }
 
+fn is_in_zone(url: &Url) -> bool {
+    let origin = url.origin().ascii_serialization();
+    url.scheme() == "https" && [".storage.azure.net", ".edgestorage.azure.net"].iter().any(|end| origin.ends_with(end))
+}
+
 impl Client {
     /// The signer of requests to `plane`.
     pub fn bearer(&self, plane: Plane) -> Bearer<'_> {
@@ -32,6 +37,8 @@ impl Client {
     pub fn is_within(&self, plane: Plane, url: &Url) -> bool {
         let suffix = match plane {
             Plane::Management => return url.origin() == self.cloud.resource_manager.origin(),
+            // In the public cloud, an account in a DNS zone or an edge zone has another domain.
+            Plane::Storage if self.cloud.storage_suffix == "core.windows.net" && is_in_zone(url) => return true,
             Plane::Storage => &self.cloud.storage_suffix,
             Plane::KeyVault => &self.cloud.key_vault_suffix,
         };

@@ -1,0 +1,14 @@
+//! Container registries.
+
+mod container_registry;
+mod replications;
+
+use tfkeel_sdk::Provider;
+
+use crate::Client;
+
+const VERSION: &str = "2025-11-01";
+
+pub(crate) fn register(provider: Provider<Client>) -> Provider<Client> {
+    provider.resource("azurerm_container_registry", container_registry::resource)
+}
