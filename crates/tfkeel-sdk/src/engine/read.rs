@@ -168,7 +168,7 @@ impl Reading {
             (Some(true), None) => Some(read()).filter(|element| {
                 let is_there = field.zero_differs || self.unconfigured || field.is_computed();
                 field.is_required()
-                    || is_there && (!field.inline || nested.block.marker.is_some())
+                    || is_there && (!field.inline || nested.block.marker.is_some() || field.read_by.is_some())
                     || !compare::is_vacant(&nested.block, element)
                     || !field.is_settable() && element.entries().any(|(_, value)| !value.is_zero())
             }),
