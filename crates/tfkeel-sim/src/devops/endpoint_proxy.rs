@@ -23,9 +23,11 @@ pub(super) const LOCATIONS: &[Location] = &[Location {
 const SECRETS_PER_PAGE: usize = 25;
 
 pub(super) fn add_secret(store: &mut Store, vault: &str, name: &str) {
-    let secret =
-        json!({"id": format!("https://{vault}.vault.tfkeel.test/secrets/{name}"), "attributes": {"enabled": true}});
-    store.put(&format!("{}/{}", secrets(vault), escape(name)), secret);
+    store.put(&format!("{}/{}", secrets(vault), escape(name)), secret(vault, name));
+}
+
+fn secret(vault: &str, name: &str) -> Value {
+    json!({"id": format!("https://{vault}.vault.tfkeel.test/secrets/{name}"), "attributes": {"enabled": true}})
 }
 
 fn secrets(vault: &str) -> String {
@@ -49,7 +51,11 @@ fn execute(context: &mut Context) -> Answer {
 
 fn list_secrets(context: &Context, parameters: &Value) -> Result<Value, Refusal> {
     let vault = required(parameters, "KeyVaultName")?;
-    let all: Vec<_> = context.state.store.list(&secrets(vault)).collect();
+    let sample = secret(vault, "sample");
+    let mut all: Vec<_> = context.state.store.list(&secrets(vault)).collect();
+    if all.is_empty() && !context.settings.check_references {
+        all.push(&sample);
+    }
     if all.is_empty() {
         return Ok(
             json!({"statusCode": "badRequest", "errorMessage": format!("There is no vault {vault}."), "result": []}),
