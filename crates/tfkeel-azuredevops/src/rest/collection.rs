@@ -1,0 +1,156 @@
+//! The routes of one kind of object, and the writes that all kinds have in common.
+
+use tfkeel_sdk::{merge_patch, prelude::*, wait::Backoff};
+
+use crate::client::{Address, Client, LAG, Method, Refusal, Route, even_if_over, malformed, spelling, unless_missing};
+
+/// Where objects of one kind are listed and posted. Each is at its `id` below that.
+///
+/// Methods take a resource's values, for the attributes that the route names.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Collection {
+    route: Route,
+    patched: bool,
+    told_by: &'static [&'static str],
+    name_filter: Option<&'static str>,
+    listing_flag: Option<&'static str>,
+    references: Option<&'static str>,
+}
+
+impl Collection {
+    /// Objects that are told apart by their `name`, and updated by a `PUT` of the whole.
+    pub const fn at(route: Route) -> Self {
+        Self { route, patched: false, told_by: &["name"], name_filter: None, listing_flag: None, references: None }
+    }
+
+    /// An update is a `PATCH` of what changed.
+    pub const fn patched(self) -> Self {
+        Self { patched: true, ..self }
+    }
+
+    /// The paths by which a listed object is known to be the one that a body asked for.
+    pub const fn told_by(self, paths: &'static [&'static str]) -> Self {
+        Self { told_by: paths, ..self }
+    }
+
+    /// The query parameter that narrows a listing to one `name`.
+    pub const fn filtered_by(self, parameter: &'static str) -> Self {
+        Self { name_filter: Some(parameter), ..self }
+    }
+
+    /// The query flag without which a listing leaves some objects out.
+    pub const fn listed_with(self, flag: &'static str) -> Self {
+        Self { listing_flag: Some(flag), ..self }
+    }
+
+    /// The objects belong to the organization, and name their projects in the list at `references`.
+    pub const fn shared_through(self, references: &'static str) -> Self {
+        Self { references: Some(references), ..self }
+    }
+
+    pub(super) fn is_in_project(&self) -> bool {
+        self.route.is_in_project()
+    }
+
+    /// The address at which the resource's object is read.
+    pub fn item(&self, values: &Value) -> Result<Address> {
+        self.route.of(values)?.join(values.text("id").unwrap_or_default())
+    }
+
+    fn for_writes(&self, values: &Value) -> Result<Address> {
+        if self.references.is_some() { self.route.without_project().of(values) } else { self.route.of(values) }
+    }
+
+    /// All objects, or at least those with this name.
+    pub async fn list(&self, client: &Client, values: &Value, name: Option<&str>) -> Result<Vec<Json>, Refusal> {
+        let mut address = self.route.of(values)?;
+        // Some filters take several names, with commas between them.
+        if let Some((parameter, name)) = self.name_filter.zip(name.filter(|name| !name.contains(','))) {
+            address = address.query(parameter, name);
+        }
+        client.list(&self.listing_flag.into_iter().fold(address, |address, flag| address.query(flag, "true"))).await
+    }
+
+    /// Makes an object, and returns its ID and the reply.
+    ///
+    /// If the reply is lost, an object is taken for ours only if it matches `body` and was not there before.
+    pub async fn create(&self, client: &Client, values: &Value, mut body: Json) -> Result<(String, Json)> {
+        self.refer_to_project(values, &mut body);
+        let address = self.for_writes(values)?;
+        let _turn = client.locks.hold([format!("{} {}", self.route.of(values)?.path(), self.key(&body))]).await?;
+        let earlier = self.matching(client, values, &body).await?;
+        let (mut backoff, mut is_uncertain) = (Backoff::default(), false);
+        loop {
+            let refusal = match client.post_once(&address, &body).await.map(with_id) {
+                Ok(Some(made)) => return Ok(made),
+                Ok(None) => Refusal::unreadable(malformed(address.path(), "the new object's ID")),
+                Err(refusal) => refusal,
+            };
+            is_uncertain |= refusal.may_have_taken_effect;
+            if !is_uncertain {
+                return Err(refusal.into());
+            }
+            let listed = even_if_over(self.matching(client, values, &body)).await.map_err(perhaps_made)?;
+            if let Some(made) = listed.into_iter().find(|(id, _)| earlier.iter().all(|(other, _)| other != id)) {
+                return Ok(made);
+            }
+            // A conflict may be with our own object, which the listing is yet to show.
+            let is_open = refusal.may_have_taken_effect || refusal.is_conflict() && earlier.is_empty();
+            if !is_open || backoff.elapsed() > LAG {
+                return Err(refusal.into());
+            }
+            backoff.pause(&format!("{} to take the new object", address.path())).await.map_err(perhaps_made)?;
+        }
+    }
+
+    /// Turns the `live` object into `body`, and returns it as it then is.
+    pub async fn update(&self, client: &Client, values: &Value, live: &Json, mut body: Json) -> Result<Json, Refusal> {
+        self.refer_to_project(values, &mut body);
+        let address = self.for_writes(values)?.join(values.text("id").unwrap_or_default())?;
+        let written = match self.patched {
+            true => client.send(Method::PATCH, &address, &merge_patch(live, &body)).await?,
+            false => client.send(Method::PUT, &address, &body).await?,
+        };
+        Ok(if written.is_object() { written } else { client.expect(&self.item(values)?).await? })
+    }
+
+    /// Deletes the resource's object, unless it is gone. A shared one only leaves the resource's project.
+    pub async fn delete(&self, client: &Client, values: &Value) -> Result<()> {
+        let mut address = self.for_writes(values)?.join(values.text("id").unwrap_or_default())?;
+        if self.references.is_some() {
+            address = address.query("projectIds", values.text("project_id").unwrap_or_default());
+        }
+        unless_missing(client.delete(&address).await).map(drop)
+    }
+
+    fn key(&self, object: &Json) -> String {
+        let parts: Vec<_> = self.told_by.iter().map(|path| spelling(object.at(path)).unwrap_or_default()).collect();
+        parts.join(", ").to_lowercase()
+    }
+
+    async fn matching(&self, client: &Client, values: &Value, body: &Json) -> Result<Vec<(String, Json)>> {
+        let listed = self.list(client, values, body.text("name")).await?;
+        Ok(listed.into_iter().filter(|object| self.key(object) == self.key(body)).filter_map(with_id).collect())
+    }
+
+    /// Gives the object its name and description in our project, and leaves other projects' references alone.
+    fn refer_to_project(&self, values: &Value, body: &mut Json) {
+        let (Some(path), Some(project)) = (self.references, values.text("project_id")) else { return };
+        let mut references = body.items(path).to_vec();
+        references
+            .retain(|other| !other.text("projectReference.id").is_some_and(|id| id.eq_ignore_ascii_case(project)));
+        let (name, description) = (body.at("name"), body.at("description"));
+        references.insert(0, json!({"projectReference": {"id": project}, "name": name, "description": description}));
+        body.put(path, references);
+    }
+}
+
+fn with_id(object: Json) -> Option<(String, Json)> {
+    spelling(object.at("id")).map(|id| (id, object))
+}
+
+fn perhaps_made(mut error: Error) -> Error {
+    error.detail.push_str(" An earlier reply was lost, so the object may exist. If it does, import it.");
+    error
+}

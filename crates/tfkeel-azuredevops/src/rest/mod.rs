@@ -1,0 +1,104 @@
+//! The stock lifecycle, for objects that are posted to a collection and then read, changed and deleted by their ID.
+//!
+//! A plain type describes its [`Collection`] and passes `Stock(COLLECTION)` as its lifecycle. One that needs more
+//! implements the [`Steps`] that differ. One that is shaped otherwise writes its own lifecycle from the collection's
+//! methods.
+
+mod collection;
+mod import;
+
+use tfkeel_sdk::prelude::*;
+
+pub use self::{
+    collection::Collection,
+    import::{id_in_project, import_in_project},
+};
+use crate::client::{Client, vanished};
+
+/// What a type adds to the [`Stock`] lifecycle.
+#[async_trait]
+pub trait Steps: Send + Sync + 'static {
+    /// Where its objects are.
+    fn collection(&self) -> &Collection;
+
+    /// Refuses a create or update, or [sets](Call::set) values that its body needs.
+    fn derive(&self, _call: &mut Call) -> Result<()> {
+        Ok(())
+    }
+
+    /// Amends the body of a create or update.
+    async fn amend(&self, _client: &Client, _call: &mut Call, _body: &mut Json) -> Result<()> {
+        Ok(())
+    }
+
+    /// Finishes a create or update, whose reply was `written`, and returns the document to read the state from.
+    async fn finish(&self, client: &Client, call: &mut Call, written: Json) -> Result<Json> {
+        self.complete(client, call, written).await
+    }
+
+    /// Adds to a fetched object what other routes hold.
+    async fn complete(&self, _client: &Client, _call: &mut Call, object: Json) -> Result<Json> {
+        Ok(object)
+    }
+
+    /// Deletes the object.
+    async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {
+        self.collection().delete(client, call.values()).await
+    }
+}
+
+impl Steps for Collection {
+    fn collection(&self) -> &Collection {
+        self
+    }
+}
+
+/// The lifecycle of a type with these [`Steps`].
+pub struct Stock<S>(pub S);
+
+#[async_trait]
+impl<S: Steps> Lifecycle<Client> for Stock<S> {
+    async fn create(&self, client: &Client, call: &mut Call) -> Result<Json> {
+        self.0.derive(call)?;
+        let mut body = call.body()?;
+        self.0.amend(client, call, &mut body).await?;
+        let (id, written) = self.0.collection().create(client, call.values(), body).await?;
+        call.created(id);
+        self.0.finish(client, call, written).await
+    }
+
+    async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
+        match client.find(&self.0.collection().item(call.values())?).await? {
+            Some(object) => self.0.complete(client, call, object).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {
+        self.0.derive(call)?;
+        let (collection, mut may_repeat) = (self.0.collection(), true);
+        let item = collection.item(call.values())?;
+        let _turn = client.locks.hold([item.path()]).await?;
+        loop {
+            let live = client.find(&item).await?.ok_or_else(|| vanished(&item))?;
+            let mut body = call.updated(&live)?;
+            self.0.amend(client, call, &mut body).await?;
+            if body == live && !call.is_retry() {
+                return self.0.finish(client, call, live).await;
+            }
+            match collection.update(client, call.values(), &live, body).await {
+                // The revision has moved on, perhaps by our own write whose reply was lost.
+                Err(refusal) if refusal.is_conflict() && may_repeat => may_repeat = false,
+                written => return self.0.finish(client, call, written?).await,
+            }
+        }
+    }
+
+    async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {
+        self.0.delete(client, call).await
+    }
+
+    async fn import(&self, client: &Client, call: &mut Call) -> Result<()> {
+        if self.0.collection().is_in_project() { import_in_project(client, call).await } else { Ok(()) }
+    }
+}
