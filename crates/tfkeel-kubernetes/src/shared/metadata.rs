@@ -48,7 +48,12 @@ fn declare(fields: Block) -> Field {
 
 fn fields() -> Block {
     labels_and_annotations().and([
-        string("name").optional_computed().format(&formats::DNS_SUBDOMAIN).doc("The name."),
+        string("name")
+            .optional_computed()
+            .format(&formats::DNS_SUBDOMAIN)
+            .example("one-${n}")
+            .example("two-${n}")
+            .doc("The name."),
         string("generate_name").format(&formats::NAME_PREFIX).doc("Without `name`: the start of a random name."),
         integer("generation").computed().doc("Counts the changes of the desired state."),
         string("resource_version").computed().doc("An opaque value that changes with every write."),
