@@ -12,8 +12,8 @@ pub use tonic::Status;
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 
 /// The limit of providers written in Go.
-const MAX_MESSAGE_BYTES: usize = 256 << 20;
-const WINDOW_BYTES: u32 = 16 << 20;
+pub(crate) const MAX_MESSAGE_BYTES: usize = 256 << 20;
+pub(crate) const WINDOW_BYTES: u32 = 16 << 20;
 
 /// The calls of the provider service, by method name and as encoded messages.
 #[async_trait]
@@ -79,7 +79,7 @@ async fn route(
 }
 
 /// Passes messages through undecoded.
-struct Verbatim;
+pub(crate) struct Verbatim;
 
 impl Codec for Verbatim {
     type Encode = Bytes;

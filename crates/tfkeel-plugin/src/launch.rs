@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{Calls, grpc, listener::Listener, logging, tls};
 
-const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+pub(crate) const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 /// Room for walking a value of the greatest depth, in a debug build too.
 const STACK_BYTES: usize = 16 << 20;
 /// Terraform keeps its connection for as long as it needs us, and connects within a minute of the launch.
@@ -128,12 +128,14 @@ async fn serve_reattached(source: &str, calls: Arc<dyn Calls>) -> io::Result<()>
     }
 }
 
+/// Keeps Ctrl-C from ending this process.
 #[cfg(unix)]
-fn ignore_interrupts() -> io::Result<impl Sized> {
+pub fn ignore_interrupts() -> io::Result<impl Sized> {
     tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())
 }
 
+/// Keeps Ctrl-C from ending this process.
 #[cfg(not(unix))]
-fn ignore_interrupts() -> io::Result<impl Sized> {
+pub fn ignore_interrupts() -> io::Result<impl Sized> {
     tokio::signal::windows::ctrl_c()
 }

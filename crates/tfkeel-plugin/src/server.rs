@@ -5,7 +5,7 @@ use tfkeel_value::{Path, Type, Value};
 
 use crate::{
     Diagnostic,
-    schema::{Function, IdentitySchema, ProviderSchema},
+    schema::{Block, Function, IdentitySchema, ProviderSchema},
 };
 
 /// What a value describes.
@@ -113,6 +113,12 @@ pub struct FunctionError {
 pub trait Server: Send + Sync + 'static {
     /// Every type and function.
     fn schema(&self) -> ProviderSchema;
+
+    /// The provider's settings alone, for which no type need be built.
+    fn settings_schema(&self) -> Block;
+
+    /// The schema version of a resource type; `None` if this provider does not serve it.
+    fn schema_version(&self, name: &str) -> Option<i64>;
 
     /// The identities of the resource types that have one.
     fn identity_schemas(&self) -> Vec<(&'static str, IdentitySchema)>;

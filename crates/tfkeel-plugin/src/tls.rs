@@ -3,25 +3,55 @@
 use std::{io, sync::Arc};
 
 use rustls::{
-    CertificateError, DigitallySignedStruct, DistinguishedName, Error, ServerConfig, SignatureScheme,
-    client::danger::HandshakeSignatureValid,
+    CertificateError, ClientConfig, DigitallySignedStruct, DistinguishedName, Error, ServerConfig, SignatureScheme,
+    client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
     crypto::{WebPkiSupportedAlgorithms, aws_lc_rs, verify_tls12_signature, verify_tls13_signature},
-    pki_types::{CertificateDer, PrivateKeyDer, UnixTime, pem::PemObject},
+    pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime, pem::PemObject},
     server::danger::{ClientCertVerified, ClientCertVerifier},
 };
-use tokio_rustls::TlsAcceptor;
+use tokio_rustls::{TlsAcceptor, TlsConnector};
+
+/// A new key, and a certificate for it.
+pub(crate) struct Identity {
+    pub pem: String,
+    certificate: CertificateDer<'static>,
+    key: PrivateKeyDer<'static>,
+}
+
+impl Identity {
+    pub(crate) fn new() -> io::Result<Self> {
+        let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).map_err(io::Error::other)?;
+        let key = PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
+        Ok(Self { pem: made.cert.pem(), certificate: made.cert.der().clone(), key })
+    }
+
+    /// A connector that shows this identity, and admits only the holder of `server`.
+    pub(crate) fn connector(self, server: CertificateDer<'static>) -> io::Result<TlsConnector> {
+        let crypto = Arc::new(aws_lc_rs::default_provider());
+        let verifier = Arc::new(Pinned { peer: server, algorithms: crypto.signature_verification_algorithms });
+        let mut config = ClientConfig::builder_with_provider(crypto)
+            .with_safe_default_protocol_versions()
+            .and_then(|builder| {
+                builder
+                    .dangerous()
+                    .with_custom_certificate_verifier(verifier)
+                    .with_client_auth_cert(vec![self.certificate], self.key)
+            })
+            .map_err(io::Error::other)?;
+        config.alpn_protocols = vec![b"h2".to_vec()];
+        Ok(Arc::new(config).into())
+    }
+}
 
 /// An acceptor that admits only the holder of `client_pem`, and our own certificate for the handshake line.
 pub(crate) fn acceptor(client_pem: &str) -> io::Result<(TlsAcceptor, CertificateDer<'static>)> {
     let client = CertificateDer::from_pem_slice(client_pem.as_bytes())
         .map_err(|error| io::Error::other(format!("PLUGIN_CLIENT_CERT is not a certificate: {error}")))?;
-    let ours = rcgen::generate_simple_self_signed(["localhost".to_owned()]).map_err(io::Error::other)?;
-    let certificate = ours.cert.der().clone();
-    let key = PrivateKeyDer::Pkcs8(ours.signing_key.serialize_der().into());
+    let Identity { certificate, key, .. } = Identity::new()?;
 
     // ring cannot verify Terraform's P-521 certificate.
     let crypto = Arc::new(aws_lc_rs::default_provider());
-    let verifier = Pinned { client, algorithms: crypto.signature_verification_algorithms };
+    let verifier = Pinned { peer: client, algorithms: crypto.signature_verification_algorithms };
     let mut config = ServerConfig::builder_with_provider(crypto)
         .with_safe_default_protocol_versions()
         .and_then(|builder| {
@@ -36,8 +66,49 @@ pub(crate) fn acceptor(client_pem: &str) -> io::Result<(TlsAcceptor, Certificate
 /// Compares the certificate's bytes, because the stock verifier refuses Terraform's: it is a CA used as a leaf.
 #[derive(Debug)]
 struct Pinned {
-    client: CertificateDer<'static>,
+    peer: CertificateDer<'static>,
     algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl Pinned {
+    fn admit(&self, presented: &CertificateDer<'_>) -> Result<(), Error> {
+        if *presented == self.peer { Ok(()) } else { Err(CertificateError::UnknownIssuer.into()) }
+    }
+}
+
+impl ServerCertVerifier for Pinned {
+    fn verify_server_cert(
+        &self,
+        presented: &CertificateDer<'_>,
+        _intermediates: &[CertificateDer<'_>],
+        _name: &ServerName<'_>,
+        _ocsp: &[u8],
+        _now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        self.admit(presented).map(|()| ServerCertVerified::assertion())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        peer: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        ClientCertVerifier::verify_tls12_signature(self, message, peer, signed)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        peer: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        ClientCertVerifier::verify_tls13_signature(self, message, peer, signed)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
 }
 
 impl ClientCertVerifier for Pinned {
@@ -51,10 +122,7 @@ impl ClientCertVerifier for Pinned {
         _intermediates: &[CertificateDer<'_>],
         _now: UnixTime,
     ) -> Result<ClientCertVerified, Error> {
-        match *presented == self.client {
-            true => Ok(ClientCertVerified::assertion()),
-            false => Err(CertificateError::UnknownIssuer.into()),
-        }
+        self.admit(presented).map(|()| ClientCertVerified::assertion())
     }
 
     fn verify_tls12_signature(
@@ -83,7 +151,7 @@ impl ClientCertVerifier for Pinned {
 #[cfg(test)]
 mod tests {
     use rcgen::{CertifiedKey, KeyPair};
-    use rustls::{ClientConfig, RootCertStore};
+    use rustls::RootCertStore;
 
     use super::*;
 

@@ -1,12 +1,13 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use crate::transport::Transport;
+use crate::{lock::Locks, transport::Transport};
 
 /// What a provider takes from outside its configuration. Tests replace it; the clock is tokio's, which they can pause.
 #[derive(Clone, Default)]
 pub struct Surroundings {
     variables: BTreeMap<String, String>,
     transport: Option<Arc<dyn Transport>>,
+    locks: Locks,
 }
 
 impl Surroundings {
@@ -21,7 +22,7 @@ impl Surroundings {
     pub fn with_variables(variables: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
         Self {
             variables: variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
-            transport: None,
+            ..Self::default()
         }
     }
 
@@ -34,6 +35,11 @@ impl Surroundings {
     /// An environment variable, unless it is unset or empty.
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// The queues that a client's writes share with those of a forwarded provider.
+    pub fn locks(&self) -> Locks {
+        self.locks.clone()
     }
 
     /// The transport that stands in for the network, if there is one.

@@ -56,7 +56,7 @@ fn types(types: Vec<TypeSchema>) -> BTreeMap<String, wire::Schema> {
     types.into_iter().map(describe).collect()
 }
 
-fn block(body: Block) -> wire::Block {
+pub fn block(body: Block) -> wire::Block {
     let blocks = body.blocks.into_iter().map(|nested| wire::NestedBlock {
         name: nested.name.into(),
         nesting: nesting(nested.nesting),

@@ -2,9 +2,9 @@
 
 mod calls;
 mod describe;
-mod schemas;
+pub mod schemas;
 mod values;
 
 pub use calls::*;
-pub use describe::{functions, identity_schemas, provider_schema};
+pub use describe::{block, functions, identity_schemas, provider_schema};
 pub use values::{Codec, diagnostics, path, timestamp};

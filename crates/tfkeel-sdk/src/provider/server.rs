@@ -61,7 +61,7 @@ impl<C: Send + Sync + 'static> Server for Provider<C> {
     fn schema(&self) -> ProviderSchema {
         let of_type = |name, version, block| TypeSchema { name, version, block };
         ProviderSchema {
-            provider: describe(&self.settings, "", None),
+            provider: self.settings_schema(),
             resources: (self.resources.all())
                 .map(|(name, it)| of_type(name, it.version(), describe(&it.block, it.doc, it.deprecation.as_deref())))
                 .collect(),
@@ -75,6 +75,14 @@ impl<C: Send + Sync + 'static> Server for Provider<C> {
                 .collect(),
             functions: self.functions.iter().map(|function| function.signature.clone()).collect(),
         }
+    }
+
+    fn settings_schema(&self) -> schema::Block {
+        describe(&self.settings, "", None)
+    }
+
+    fn schema_version(&self, name: &str) -> Option<i64> {
+        self.resources.get(name).ok().map(crate::Resource::version)
     }
 
     fn identity_schemas(&self) -> Vec<(&'static str, IdentitySchema)> {
