@@ -57,7 +57,7 @@ impl fmt::Display for Problem {
             }
             Fault::Contexts => (
                 "has malformed contexts",
-                "`contexts` must be a list of mappings that each have a `name`, and `current-context` a name.",
+                "`contexts` must be a list of mappings that each have a `name`, and the current one a name.",
             ),
         };
         match self.1 {
@@ -145,8 +145,7 @@ pub(super) fn check(block: &Value, report: &mut Report<'_>) {
         Ok(kubeconfig) => {
             let current = kubeconfig.current.as_deref().filter(|name| !name.is_empty());
             if is_derived && current.is_some() && kubeconfig.named(current).is_none() {
-                report
-                    .warning("kube_config", "lacks the context that its current-context names, so the first is used.");
+                report.warning("kube_config", "lacks the context that it names as current, so the first is used.");
             }
         }
     }

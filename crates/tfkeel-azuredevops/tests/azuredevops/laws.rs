@@ -1,0 +1,8 @@
+//! The laws, on the simulator.
+
+use tfkeel_testkit::laws::{self, Simulated};
+
+#[test]
+fn every_type_obeys_the_laws() {
+    laws::check(tfkeel_azuredevops::provider, &Simulated).unwrap();
+}
