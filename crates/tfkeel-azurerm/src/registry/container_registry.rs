@@ -99,12 +99,15 @@ fn policies() -> [Field; 6] {
         block("trust_policy", Block::new([enabled()]))
             .as_attribute()
             .stands_for("trust_policy_enabled", |policy| policy.flag("enabled").into())
+            .tried_with("sku", "Premium")
             .doc("The earlier form of `trust_policy_enabled`."),
         block("retention_policy", Block::new([days, enabled()]))
             .as_attribute()
             .stands_for("retention_policy_in_days", |policy| {
                 if policy.flag("enabled") { policy.at("days").as_i64().unwrap_or(7).into() } else { Value::Null }
             })
+            .tried_with("sku", "Premium")
+            .tried_with("retention_policy.enabled", true)
             .doc("The earlier form of `retention_policy_in_days`."),
     ]
 }
@@ -193,6 +196,9 @@ impl Steps for Registry {
 
     async fn create(&self, client: &Client, call: &mut Call, id: &str, mut body: Json) -> Result<()> {
         let copies = body.take_at(replications::AT);
+        if body.at("identity").is_null() {
+            body.put("identity.type", "None");
+        }
         ARM.create(client, call, id, body).await?;
         replications::write(client, id, &[], copies.items("")).await
     }

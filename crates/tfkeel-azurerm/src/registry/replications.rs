@@ -20,7 +20,11 @@ const DELETION_LAG: Duration = Duration::from_mins(5);
 
 pub(super) fn field() -> Field {
     let replication = Block::new([
-        fields::location().updates_in_place().example("eastus").example("uksouth"),
+        fields::location()
+            .updates_in_place()
+            .example("eastus")
+            .example("uksouth")
+            .exempt(Law::TextStaysText, "Spaces in a location mean nothing, and are left out of the name."),
         fields::enabled("zone_redundancy_enabled")
             .default(false)
             .at("properties.zoneRedundancy")

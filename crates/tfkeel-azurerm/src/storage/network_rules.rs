@@ -113,6 +113,8 @@ pub(super) fn resource() -> Resource<Client> {
         .doc("The storage account.");
     arm::resource("The firewall of a storage account.", rules().and([account]), NetworkRules)
         .timeouts(Timeouts::minutes(60, 5, 60, 60))
+        // Rules that let everyone in cannot be told from none.
+        .tried_with("default_action", "Deny")
         .identity(RULES.identity())
 }
 

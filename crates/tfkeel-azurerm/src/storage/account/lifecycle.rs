@@ -40,6 +40,10 @@ impl Steps for Account {
 
     async fn complete(&self, client: &Client, call: &mut Call, id: &str, account: &mut Json) -> Result<()> {
         endpoints::drop_unpublished(account);
+        if call.is_import() {
+            // The configuration may spell out a new account's rules, which a state that lacks them is not shown.
+            call.set("network_rules.default_action", "Allow");
+        }
         if data_plane::is_available(client) {
             read_data_plane(client, call, id, account).await;
         }
@@ -48,6 +52,9 @@ impl Steps for Account {
 
     async fn create(&self, client: &Client, call: &mut Call, id: &str, mut body: Json) -> Result<()> {
         let services = body.take_at("services");
+        if body.at("identity").is_null() {
+            body.put("identity.type", "None");
+        }
         prepare(client, &mut body, &Json::Null).await?;
         ARM.create(client, call, id, body).await?;
         // What goes into the account next needs its services, which appear a little later.

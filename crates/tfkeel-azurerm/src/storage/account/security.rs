@@ -93,6 +93,7 @@ fn files_authentication() -> Field {
         .at("azureFilesIdentityBasedAuthentication")
         .sent_as(Codec::new(Ok, unless_off))
         .when_removed(json!({"directoryServiceOptions": "None"}))
+        .exempt(Law::Settles, "An account that has had a directory says `None`, where a new one says nothing.")
         .doc("The directory by which users sign in to file shares.")
 }
 

@@ -111,6 +111,7 @@ fn file() -> Block {
         boolean("multichannel_enabled")
             .default(false)
             .only_when("/account_tier", &["Premium"])
+            .tried_with("/account_kind", "FileStorage")
             .at("multichannel.enabled")
             .doc("Whether a client may use several connections."),
     ]);
