@@ -9,18 +9,24 @@ use tokio::sync::Barrier;
 type Client = Arc<Barrier>;
 
 fn main() -> ExitCode {
+    tfkeel_forward::serve(provider, tfkeel_forward::Policy::up_to_major(1))
+}
+
+fn provider() -> Provider<Client> {
     let connect = |settings: tfkeel_sdk::Settings| async move {
         let together = settings.values.get("together").as_i64().and_then(|count| count.try_into().ok());
         Ok(Arc::new(Barrier::new(together.unwrap_or(1))))
     };
-    Provider::new("tfkeel/faulty", Block::new([integer("together")]), connect).resource("faulty_thing", thing).serve()
+    Provider::new("tfkeel/faulty", Block::new([integer("together")]), connect)
+        .resource("faulty_thing", thing)
+        .resource("faulty_twin", thing)
 }
 
 fn thing() -> Resource<Client> {
     let element =
         Type::object([("name", Type::String), ("ports", Type::list(Type::Number)), ("tags", Type::map(Type::String))]);
     let fields = Block::new([
-        string("on_create").one_of(&["panic", "hang"]).unmapped(),
+        string("on_create").one_of(&["panic", "hang", "die"]).unmapped(),
         string("on_read").one_of(&["die"]).unmapped(),
         string("trigger").unmapped().doc("While this is unknown, `result` is planned as `first`; then as `second`."),
         string("first").unmapped().doc("JSON, in which `\"?\"` is an unknown."),
@@ -41,16 +47,24 @@ fn scripted(json: &Json) -> Value {
     }
 }
 
+/// Ends the process as a panic ends one written in Go.
+fn die() -> ! {
+    eprintln!("panic: died on order\n\ngoroutine 1 [running]:");
+    std::process::exit(2)
+}
+
 struct Thing;
 
 #[async_trait]
 impl Lifecycle<Client> for Thing {
     #[expect(clippy::panic, reason = "it is here to be contained")]
     async fn create(&self, barrier: &Client, call: &mut Call) -> Result<Json> {
-        call.created("thing");
+        // The ID tells a test which process made it.
+        call.created(std::process::id().to_string());
         wait::interruptible("the others", barrier.wait()).await?;
         match call.text("on_create") {
             Some("panic") => panic!("on order"),
+            Some("die") => die(),
             Some(_) => wait::interruptible("ever", std::future::pending()).await,
             None => Ok(json!({})),
         }
@@ -58,9 +72,10 @@ impl Lifecycle<Client> for Thing {
 
     async fn read(&self, _: &Client, call: &mut Call) -> Result<Option<Json>> {
         if call.text("on_read").is_some() {
-            eprintln!("panic: died on order\n\ngoroutine 1 [running]:");
-            std::process::exit(2);
+            die();
         }
+        // Long enough for the others to be in flight when one dies.
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
         Ok(Some(json!({})))
     }
 

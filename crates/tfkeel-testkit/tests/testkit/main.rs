@@ -3,6 +3,7 @@
 
 mod cluster;
 mod engine;
+mod forwarding;
 mod laws;
 mod misbehaving;
 mod terraform;

@@ -6,14 +6,14 @@ use fastrand::Rng;
 use tfkeel_sdk::{Json, Type, Value, contract::disagreement, json};
 use tfkeel_testkit::{Project, Provider};
 
-fn project(hcl: &str) -> Project {
+pub fn project(hcl: &str) -> Project {
     let project =
         Project::new([Provider::new("tfkeel/faulty", env!("CARGO_BIN_EXE_terraform-provider-faulty"))]).unwrap();
     project.configure(hcl).unwrap();
     project
 }
 
-fn instances(project: &Project) -> Vec<Json> {
+pub fn instances(project: &Project) -> Vec<Json> {
     let state = project.state().unwrap();
     state["resources"].as_array().unwrap().iter().flat_map(|it| it["instances"].as_array().unwrap().clone()).collect()
 }
@@ -42,7 +42,7 @@ fn ctrl_c_keeps_what_was_made() {
     let run =
         project.interrupt(&["apply", "-auto-approve", "-no-color"], "faulty_thing.quick: Creation complete").unwrap();
     assert!(run.mentions("Stopped while waiting for ever"), "{}", run.text());
-    assert_eq!(instances(&project).iter().filter(|it| it["attributes"]["id"] == "thing").count(), 2);
+    assert_eq!(instances(&project).iter().filter(|it| it["attributes"]["id"].is_string()).count(), 2);
 }
 
 #[test]
