@@ -45,6 +45,13 @@ impl Field {
         self.with_nested(|nested| nested.key = fields)
     }
 
+    /// These blocks can be arranged in several ways that mean the same, all of which `normal` turns into one.
+    ///
+    /// The state keeps the arrangement that it has. `normal` must allow for unknowns.
+    pub fn compared_as(self, normal: fn(&Value) -> Value) -> Self {
+        self.with(|spec| spec.compared_as = Some(normal))
+    }
+
     /// A secret that the service never returns and that another provider may change between plan and apply.
     ///
     /// When the resource is created or updated anyway, it is planned as unknown and read from the configuration at

@@ -138,6 +138,11 @@ impl Field {
         self.with(|spec| spec.default = Some(value))
     }
 
+    /// Undoes [`default`](Self::default), for a variant of a shared field.
+    pub fn without_default(self) -> Self {
+        self.with(|spec| spec.default = None)
+    }
+
     /// Environment variables, of which the first that is set gives the value when the configuration does not.
     ///
     /// With [`required`](Self::required), one of the two must give it.
@@ -205,6 +210,11 @@ impl Field {
         self.example(format!("${{{resource}.{attribute}}}")).example(format!("${{{resource}[1].{attribute}}}"))
     }
 
+    /// For generated tests: the service refuses the enclosing block without this field, though the schema does not.
+    pub fn needed(self) -> Self {
+        self.with(|spec| spec.needed = true)
+    }
+
     /// Forgets the examples of a shared field, so that others can be given.
     pub fn without_examples(self) -> Self {
         self.with(|spec| spec.examples.clear())
@@ -212,7 +222,8 @@ impl Field {
 
     /// For generated tests: the service accepts this field only while the one at `path` has `value`.
     ///
-    /// A path is a sibling's, or starts with `/` at the resource. Null means unset, and `{}` any valid block.
+    /// A path is a sibling's, or starts with `/` at the resource or with `../` at the enclosing block's siblings.
+    /// Null means unset, and `{}` any valid block.
     pub fn tried_with(self, path: &'static str, value: impl Into<Json>) -> Self {
         let value = value.into();
         self.with(|spec| spec.tried_with.push((path, value)))

@@ -32,6 +32,7 @@ pub struct Spec {
     pub replace: Replace,
     pub zero_differs: bool,
     pub unordered: bool,
+    pub compared_as: Option<Conversion>,
     pub credential: bool,
     pub changes_on_update: bool,
     pub cleared_when_removed: bool,
@@ -52,6 +53,7 @@ pub struct Spec {
     pub read_by: Option<Reader>,
 
     pub examples: Vec<Json>,
+    pub needed: bool,
     pub tried_with: Vec<(&'static str, Json)>,
     pub exemptions: Vec<(Law, &'static str)>,
 }
@@ -185,6 +187,7 @@ impl Spec {
             replace: Replace::Never,
             zero_differs: false,
             unordered: false,
+            compared_as: None,
             credential: false,
             changes_on_update: false,
             cleared_when_removed: false,
@@ -203,6 +206,7 @@ impl Spec {
             written_by: None,
             read_by: None,
             examples: Vec::new(),
+            needed: false,
             tried_with: Vec::new(),
             exemptions: Vec::new(),
         }

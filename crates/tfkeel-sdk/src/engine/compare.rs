@@ -86,7 +86,11 @@ pub(crate) fn fields(field: &Spec, a: &Value, b: &Value, side: Side) -> Likeness
         _ if side == Side::Config && field.is_computed() && field.is_unset(a) => Same,
         _ if a.is_unknown() || b.is_unknown() => Maybe,
         Shape::Leaf(ty) => leaves(field, ty, field.or_default(a), field.or_default(b), side),
-        Shape::Nested(nested) => nested_values(field, nested, a, b, side),
+        Shape::Nested(nested) => match field.compared_as.map(|normal| (normal(a), normal(b))) {
+            Some((a, b)) if a.is_unknown() || b.is_unknown() => Maybe,
+            Some((a, b)) => nested_values(field, nested, &a, &b, side),
+            None => nested_values(field, nested, a, b, side),
+        },
     }
 }
 

@@ -78,7 +78,21 @@ impl Planner<'_> {
             });
             outcomes.reduce(|a, b| either(&nested.block, &a, &b)).unwrap_or_default()
         });
-        nested.holding(planned.collect())
+        let planned = nested.holding(planned.collect());
+        match prior.filter(|_| field.compared_as.is_some()) {
+            Some(prior) => unless_rearranged(field, config, planned, prior),
+            None => planned,
+        }
+    }
+}
+
+/// `prior`, if `planned` only [arranges](crate::Field::compared_as) it in another way.
+fn unless_rearranged(field: &Spec, config: &Value, planned: Value, prior: &Value) -> Value {
+    match compare::fields(field, config, prior, Side::Config) {
+        _ if contract::disagreement(&field.value_type(), &planned, prior).is_none() => planned,
+        Likeness::Same => prior.clone(),
+        Likeness::Maybe => Value::Unknown,
+        Likeness::Differs => planned,
     }
 }
 

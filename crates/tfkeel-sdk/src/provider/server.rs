@@ -142,7 +142,10 @@ impl<C: Send + Sync + 'static> Server for Provider<C> {
                 );
                 return Err(Error::new("Cannot move between these types", detail));
             }
-            let state = resource.open_state(stored)?;
+            // Two types of one schema may number it differently.
+            let is_current = self.resources.get(source).is_ok_and(|source| source.version() == stored.version);
+            let version = if is_current { resource.version() } else { stored.version };
+            let state = resource.open_state(Stored { version, ..stored })?;
             Ok(Instance { identity: resource.identity_of(&state, Value::Null), state, private })
         };
         contained(take_over).into()
