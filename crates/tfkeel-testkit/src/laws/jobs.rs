@@ -85,18 +85,34 @@ impl Task {
 
 /// What makes the field at `path` the same as one of another type: its block's fields, and whether it replaces.
 fn fingerprint(declared: &Declared, path: &str) -> String {
+    let replaces = sample::lineage(&declared.block, path).any(|field| matches!(field.replace, Replace::Always));
+    format!("{}{replaces}", likeness(declared, path))
+}
+
+/// Whether the field at `path` lies in a block that replaces as a whole, and is tried `in_place` elsewhere.
+fn is_covered(declared: &Declared, path: &str, in_place: &BTreeSet<String>) -> bool {
+    let parent = path.rsplit_once('.').map_or("", |(parent, _)| parent);
+    sample::lineage(&declared.block, parent).any(|field| matches!(field.replace, Replace::Always))
+        && in_place.contains(&format!("{}false", likeness(declared, path)))
+}
+
+fn likeness(declared: &Declared, path: &str) -> String {
+    // A field that is excused in one place must still be tried in another.
+    let is_excused = sample::lineage(&declared.block, path).any(|field| !field.exemptions.is_empty());
     let parent = path.rsplit_once('.').and_then(|(parent, _)| declared.block.field(parent)?.nested());
     let (block, owner) = parent.map_or((&declared.block, declared.doc), |nested| (&nested.block, ""));
-    let replaces = sample::lineage(&declared.block, path).any(|field| matches!(field.replace, Replace::Always));
     let siblings: Vec<(&str, &str)> = block.fields.iter().map(|field| (field.name, field.at.as_ref())).collect();
     let own = declared.block.field(path).map(|field| (field.name, field.doc, field.presence));
-    format!("{owner}{siblings:?}{own:?}{replaces}")
+    format!("{owner}{siblings:?}{own:?}{is_excused}")
 }
 
 pub(super) fn tasks<'a>(types: &[&'a Declared], options: &Options) -> Vec<(&'a Declared, Task)> {
     let per_type = options.cases / types.len().max(1);
     let (mut seen, mut all) = (BTreeSet::new(), Vec::new());
     let mut is_new = |key: String| seen.insert(key) || options.cases > 0;
+    let quick = types.iter().filter(|declared| options.cases == 0 && !declared.name.starts_with("data."));
+    let everywhere: BTreeSet<String> =
+        quick.flat_map(|declared| declared.paths.iter().map(|path| fingerprint(declared, path))).collect();
     for declared in types {
         let mut tasks = Vec::new();
         let strings = declared
@@ -111,8 +127,11 @@ pub(super) fn tasks<'a>(types: &[&'a Declared], options: &Options) -> Vec<(&'a D
             tasks.push(Task::LookUp(QUICK_CASES.max(per_type / 10)));
         } else {
             tasks.push(Task::RoundTrip);
-            let fields: Vec<&String> =
-                declared.paths.iter().filter(|path| is_new(fingerprint(declared, path))).collect();
+            let fields: Vec<&String> = declared
+                .paths
+                .iter()
+                .filter(|path| !is_covered(declared, path, &everywhere) && is_new(fingerprint(declared, path)))
+                .collect();
             tasks.extend(fields.iter().map(|path| Task::Trial((*path).clone())));
             let secret = fields.iter().filter(|path| {
                 declared.block.field(path).is_some_and(|field| field.sensitive || field.write_only.is_some())

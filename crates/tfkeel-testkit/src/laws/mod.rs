@@ -25,6 +25,7 @@ use std::{
         atomic::{AtomicUsize, Ordering},
     },
     thread,
+    time::Instant,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -209,12 +210,16 @@ impl<C: Send + Sync + 'static> Run<'_, C> {
                     label.bytes().fold(self.options.seed, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into())),
                 );
                 bench.declared = declared;
+                let started = Instant::now();
                 if let (Err(error), Some(law)) =
                     (task.run(&mut bench, noises.entry(&declared.name).or_default()).await, task.laws().first())
                 {
                     bench.broken(*law, task.path(), &Json::Null, format!("{task:?} could not be set up: {error:#}"));
                 }
                 bench.driver.take_diagnostics();
+                if let Some(law) = task.laws().first() {
+                    *bench.report.spent.entry((declared.name.clone(), *law)).or_default() += started.elapsed();
+                }
             }
             bench.restart()?;
             for managed in std::mem::take(&mut bench.made).into_iter().rev() {

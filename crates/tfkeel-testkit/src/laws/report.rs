@@ -1,8 +1,10 @@
 //! What a run of the laws found.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, time::Duration};
 
 use tfkeel_sdk::{Json, declare::Law};
+
+const SLOWEST_SHOWN: usize = 12;
 
 /// One case in which a type broke a law.
 #[derive(Debug, Clone)]
@@ -35,6 +37,8 @@ pub struct Report {
     pub counts: BTreeMap<Law, Count>,
     /// What was broken: the first case of each kind.
     pub violations: Vec<Violation>,
+    /// The time that the workers spent on each type and law.
+    pub spent: BTreeMap<(String, Law), Duration>,
 }
 
 impl Report {
@@ -53,6 +57,7 @@ impl Report {
             let total = self.counts.entry(law).or_default();
             (total.tried, total.accepted) = (total.tried + count.tried, total.accepted + count.accepted);
         }
+        other.spent.into_iter().for_each(|(key, time)| *self.spent.entry(key).or_default() += time);
         other.violations.into_iter().for_each(|violation| self.add(violation));
     }
 
@@ -74,6 +79,11 @@ impl fmt::Display for Report {
         }
         for (law, Count { tried, accepted }) in &self.counts {
             writeln!(out, "{:<18}{tried:>9} cases{accepted:>9} accepted", format!("{law:?}"))?;
+        }
+        let mut spent: Vec<_> = self.spent.iter().collect();
+        spent.sort_by_key(|(_, time)| std::cmp::Reverse(**time));
+        for ((type_name, law), time) in spent.into_iter().take(SLOWEST_SHOWN) {
+            writeln!(out, "{:>7.1} s for {law:?} of {type_name}", time.as_secs_f32())?;
         }
         write!(out, "{} violations", self.violations.len())
     }

@@ -42,8 +42,11 @@ pub(super) fn located(path: &str) -> String {
     path.replace('.', "[0].")
 }
 
-/// The path that `relative` names from the field at `of`.
+/// The path that `relative` names from the field at `of`. Each leading `../` leaves one block.
 pub(super) fn sibling(of: &str, relative: &str) -> String {
+    if let (Some(rest), Some((parent, _))) = (relative.strip_prefix("../"), of.rsplit_once('.')) {
+        return sibling(parent, rest);
+    }
     match (relative.strip_prefix('/'), of.rsplit_once('.')) {
         (Some(absolute), _) => absolute.to_owned(),
         (None, Some((parent, _))) => format!("{parent}.{relative}"),
@@ -130,12 +133,15 @@ pub(super) struct Sample {
     pub json: Json,
     /// Paths that were set on purpose, and that others must make way for.
     pinned: BTreeSet<String>,
+    /// The path that was set last, which keeps its value even against those.
+    focus: String,
 }
 
 impl Sample {
     /// The least that the declaration allows. Another `variant` names another object.
     pub(super) fn minimal(block: &Block, hints: &[(&'static str, Json)], variant: usize) -> Self {
-        let mut sample = Self { block: block.clone(), json: element(block, 0), pinned: BTreeSet::new() };
+        let mut sample =
+            Self { block: block.clone(), json: element(block, 0), pinned: BTreeSet::new(), focus: String::new() };
         if variant > 0 {
             sample.vary_own_names(variant);
         }
@@ -171,6 +177,7 @@ impl Sample {
         let value = values(self.block.field(path)?).into_iter().nth(variant)?;
         let mut sample = self.clone();
         sample.put(path, value);
+        sample.focus = path.to_owned();
         Some(sample.settled())
     }
 
@@ -202,6 +209,10 @@ impl Sample {
 
     pub(super) fn has(&self, path: &str) -> bool {
         !self.value(path).is_null()
+    }
+
+    fn leads_to_focus(&self, path: &str) -> bool {
+        prefixes(&self.focus).any(|prefix| prefix == path)
     }
 
     fn put(&mut self, path: &str, value: Json) {
@@ -272,7 +283,14 @@ impl Sample {
                 continue;
             }
             if !field.tried_with.is_empty() && hinted.insert(path.clone()) {
-                field.tried_with.iter().for_each(|(other, value)| self.hint(&sibling(&path, other), value));
+                for (other, value) in &field.tried_with {
+                    let other = sibling(&path, other);
+                    // Of two fields that need each other, the one under test keeps its value.
+                    let needs_this = |it: &Field| it.tried_with.iter().any(|(back, _)| sibling(&other, back) == path);
+                    if !(self.has(&other) && self.block.field(&other).is_some_and(needs_this)) {
+                        self.hint(&other, value);
+                    }
+                }
             }
             if let Some(nested) = field.nested() {
                 self.settle(&nested.block, &format!("{path}."), hinted);
@@ -282,7 +300,7 @@ impl Sample {
             let members: Vec<String> =
                 group.paths.iter().map(|member| sibling(&format!("{prefix}_"), member)).collect();
             let mut set: Vec<&String> = members.iter().filter(|member| self.has(member)).collect();
-            set.sort_by_key(|member| !self.pinned.contains(*member));
+            set.sort_by_key(|member| (!self.leads_to_focus(member), !self.pinned.contains(*member)));
             set.iter().skip(group.most).for_each(|member| self.clear(member));
             if let Some(first) = members.first().filter(|_| set.len() < group.least) {
                 self.ensure(first);
@@ -312,6 +330,7 @@ impl Sample {
                 Relation::OnlyWhen(other, allowed) if is_set => {
                     let other = sibling(path, other);
                     match allowed.first().filter(|_| !allowed.contains(&self.spelling(&other).as_str())) {
+                        Some(_) if other == self.focus => self.clear(path),
                         Some(_) if self.pinned.contains(&other) && !self.pinned.contains(path) => self.clear(path),
                         Some(&"") => self.clear(&other),
                         Some(first) if self.block.field(&other).is_some_and(|it| it.value_type() == Type::Bool) => {
@@ -333,9 +352,9 @@ impl Sample {
     }
 }
 
-/// An object with its required fields.
+/// An object with the fields that the schema or the service requires.
 fn element(block: &Block, variant: usize) -> Json {
-    let required = block.fields.iter().filter(|field| field.is_required());
+    let required = block.fields.iter().filter(|field| field.is_required() || field.needed);
     let pick = |field: &Field| {
         let all = values(field);
         let variant = if field.nested().is_some() { 0 } else { variant };
@@ -346,8 +365,12 @@ fn element(block: &Block, variant: usize) -> Json {
 
 /// An element that is told from the others by its key, and says more than its absence would.
 fn telling_element(field: &Field, nested: &Nested, variant: usize) -> Json {
-    let mut sample =
-        Sample { block: nested.block.clone(), json: element(&nested.block, variant), pinned: BTreeSet::new() };
+    let mut sample = Sample {
+        block: nested.block.clone(),
+        json: element(&nested.block, variant),
+        pinned: BTreeSet::new(),
+        focus: String::new(),
+    };
     let is_bare = sample.json == json!({})
         && !(field.zero_differs && nested.single)
         && nested.block.groups.iter().all(|group| group.least == 0);
