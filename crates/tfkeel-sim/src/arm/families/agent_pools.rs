@@ -66,7 +66,6 @@ pub(super) const AGENT_POOL: Kind = Kind {
 };
 
 fn accept(write: &mut Write) -> Result<(), Refusal> {
-    ensure(write.properties().has("vmSize"), 400, "InvalidParameter", "The pool's vmSize is required.")?;
     if write.properties().integer("osDiskSizeGB") == Some(0) {
         write.unset("osDiskSizeGB");
     }
@@ -96,6 +95,7 @@ fn accept(write: &mut Write) -> Result<(), Refusal> {
         "scaleDownMode": "Delete",
         "securityProfile": {"enableSecureBoot": false, "enableVTPM": false},
         "type": "VirtualMachineScaleSets",
+        "vmSize": "Standard_D4d_v4",
     }));
     if !write.properties().is("scaleSetPriority", "Spot") {
         let by_surge = matches!(write.properties().text("upgradeSettings.maxUnavailable"), "" | "0");
