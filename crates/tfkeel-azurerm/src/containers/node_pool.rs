@@ -21,16 +21,19 @@ pub fn resource() -> Resource<Client> {
             .refers_to("azurerm_kubernetes_cluster", "id")
             .doc("The cluster.")])
         .and(under("properties", own_fields().into_iter().chain(spot_fields())))
-        .adjust("name", |name| name.replaces().unmapped())
+        .adjust("name", |name| name.replaces().unmapped().without_examples().example("work").example("batch"))
         .adjust("os_sku", |sku| sku.replaces_if(|old, new| !pool::is_linux_migration(old, new)))
         .adjust("linux_os_config", |config| config.only_when("os_type", &["Linux"]))
         .adjust("node_labels", |labels| labels.read_by(read_labels))
-        .adjust("workload_runtime", |runtime| runtime.cleared_when_removed().one_of(&["OCIContainer", "WasmWasi"]))
+        .adjust("workload_runtime", |runtime| {
+            runtime.cleared_when_removed().always_returned().one_of(&["OCIContainer", "WasmWasi"])
+        })
         .adjust("upgrade_settings", |settings| settings.map_block(with_unavailable_nodes))
         .constant("properties.type", "VirtualMachineScaleSets")
         .rule(check_upgrade_pace);
     arm::resource("A further pool of nodes in a Kubernetes cluster.", fields, NodePool)
         .timeouts(Timeouts::minutes(60, 5, 60, 60))
+        .tried_with(STAND_IN_NAME, "spare")
         .upgrade(|state| {
             id::respell(state);
             let cluster = state.text("kubernetes_cluster_id").map(id::canonical);
@@ -45,7 +48,11 @@ fn own_fields() -> [Field; 5] {
         .default(true)
         .doc("Whether pods' outgoing traffic takes their node's address.")]);
     [
-        string("mode").default("User").one_of(&["System", "User"]).doc("Whether the system's own pods prefer it."),
+        string("mode")
+            .default("User")
+            .one_of(&["System", "User"])
+            .tried_with("node_count", 2)
+            .doc("Whether the system's own pods prefer it."),
         string("os_type").default("Linux").one_of(&["Linux", "Windows"]).replaces().doc("The kind of system."),
         string_list("node_taints").read_by(read_taints).doc("Taints for the nodes, each as `key=value:Effect`."),
         string("node_image_version").computed().changes_on_update().doc("The image that the nodes run."),

@@ -18,7 +18,7 @@ pub fn fields() -> impl Iterator<Item = Field> {
             .doc("Whether Kubernetes checks roles."),
         boolean("local_account_disabled")
             .at("disableLocalAccounts")
-            .always_sent()
+            .default(false)
             .doc("Whether only Entra accounts can sign in."),
         block(ENTRA, entra()).at("aadProfile").zero_differs().doc("Sign-in through Entra."),
     ];
@@ -41,6 +41,8 @@ fn hosts() -> [Field; 5] {
             .replaces()
             .only_when("private_cluster_enabled", &["true"])
             .requires(&["private_dns_zone_id"])
+            .tried_with("private_dns_zone_id", ids::PRIVATE_DNS_ZONE.format().examples.first().copied())
+            .tried_with("identity.type", "UserAssigned")
             .doc("The API server's name in a private DNS zone of your own."),
         string("fqdn")
             .computed()
@@ -116,7 +118,7 @@ fn entra() -> Block {
             .doc("Groups whose members administer the cluster."),
         boolean("azure_rbac_enabled")
             .at("enableAzureRBAC")
-            .always_sent()
+            .default(false)
             .doc("Whether Azure's role assignments grant access in the cluster."),
         boolean("managed").default(true).deprecated(RETIRED).doc("Whether Azure supplies the applications."),
         legacy("client_app_id", "clientAppID").format(&format::UUID).doc("A client application of your own."),

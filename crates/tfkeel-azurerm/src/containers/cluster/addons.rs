@@ -12,7 +12,7 @@ pub fn fields() -> impl Iterator<Item = Field> {
             .doc("Whether the AI toolchain operator is installed."),
         boolean("cost_analysis_enabled")
             .at("metricsProfile.costAnalysis.enabled")
-            .always_sent()
+            .default(false)
             .only_when("sku_tier", &["Standard", "Premium"])
             .doc("Whether costs are broken down by namespace."),
         block("monitor_metrics", monitor_metrics())
@@ -22,6 +22,7 @@ pub fn fields() -> impl Iterator<Item = Field> {
         block("service_mesh_profile", service_mesh())
             .zero_differs()
             .when_removed(json!({"mode": "Disabled"}))
+            .exempt(Law::Settles, "A mesh that was removed stays at Azure as `Disabled`.")
             .doc("A managed service mesh."),
         storage_profile(),
         block("web_app_routing", web_app_routing())
@@ -66,7 +67,7 @@ fn addon_profiles() -> [Field; 9] {
         addon("oms_agent", "omsagent", container_insights()).doc("Sends logs to Azure Monitor."),
         boolean("azure_policy_enabled")
             .at("azurepolicy.enabled")
-            .always_sent()
+            .default(false)
             .doc("Whether Azure Policy is enforced in the cluster."),
         switch("http_application_routing_enabled", "httpApplicationRouting.enabled")
             .doc("Whether the older HTTP application routing is installed."),
@@ -129,7 +130,7 @@ fn container_insights() -> Block {
         boolean("msi_auth_for_monitoring_enabled")
             .at("config.useAADAuth")
             .sent_as(codec::text())
-            .always_sent()
+            .default(false)
             .doc("Whether the agent signs in with a managed identity."),
         identity("oms_agent_identity"),
     ])
@@ -161,11 +162,11 @@ fn service_mesh() -> Block {
             .doc("The control plane's revision; two during a canary upgrade."),
         boolean("internal_ingress_gateway_enabled")
             .at("components.ingressGateways[mode=Internal].enabled")
-            .always_sent()
+            .default(false)
             .doc("Whether there is a gateway with a private address."),
         boolean("external_ingress_gateway_enabled")
             .at("components.ingressGateways[mode=External].enabled")
-            .always_sent()
+            .default(false)
             .doc("Whether there is a gateway with a public address."),
         block("certificate_authority", authority).at("certificateAuthority.plugin").doc("An authority of your own."),
     ];

@@ -91,7 +91,7 @@ fn cluster_autoscaler() -> Block {
             .doc("The use, from 0 to 1, below which a node may be removed."),
         time("scan_interval", "scan-interval").doc("How often the cluster is looked at."),
         flag("skip_nodes_with_local_storage", "skip-nodes-with-local-storage")
-            .always_sent()
+            .default(false)
             .doc("Whether nodes whose pods have local storage are kept."),
         flag("skip_nodes_with_system_pods", "skip-nodes-with-system-pods")
             .default(true)

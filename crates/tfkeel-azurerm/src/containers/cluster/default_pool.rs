@@ -1,13 +1,13 @@
 //! The system pool that a cluster is made with.
 
-use tfkeel_sdk::{Path, prelude::*};
+use tfkeel_sdk::prelude::*;
 
 use crate::containers::pool;
 
 /// Where the cluster's document has this pool, in the form of an added one.
 pub const AT: &str = "defaultPool";
 
-const COUNT: &str = "default_node_pool.0.node_count";
+const COUNT: &str = "default_node_pool.node_count";
 const CRITICAL_ADDONS_TAINT: &str = "CriticalAddonsOnly=true:NoSchedule";
 
 pub fn field() -> Field {
@@ -15,6 +15,7 @@ pub fn field() -> Field {
         string("type")
             .default("VirtualMachineScaleSets")
             .one_of(&["VirtualMachineScaleSets"])
+            .exempt(Law::NothingIgnored, "It has one value.")
             .replaces()
             .doc("What holds the nodes."),
         boolean("only_critical_addons_enabled")
@@ -26,6 +27,7 @@ pub fn field() -> Field {
         string_list("node_taints")
             .local()
             .at_most(0)
+            .exempt(Law::NothingIgnored, "It can only be empty.")
             .deprecated("It can only be empty. Remove it; `only_critical_addons_enabled` sets the one allowed taint.")
             .doc("Accepted while it is empty."),
     ];
@@ -94,7 +96,7 @@ pub fn check_new(cluster: &Value) -> Result<()> {
     match (number("min_count"), number("node_count"), number("max_count")) {
         (Some(least), Some(count), Some(most)) if !(least..=most).contains(&count) => {
             let detail = format!("{COUNT} is {count}. It must be between `min_count` and `max_count`.");
-            Err(Error::new(format!("Invalid {COUNT}"), detail).at(Path::root().join_dotted(COUNT)))
+            Err(Error::new(format!("Invalid {COUNT}"), detail).at("default_node_pool"))
         }
         _ => Ok(()),
     }
@@ -105,7 +107,7 @@ pub fn check_count(prior: &Value, planned: &Value) -> Result<()> {
     let counts = prior.at(COUNT).as_i64().zip(planned.at(COUNT).as_i64());
     if planned.flag("default_node_pool.auto_scaling_enabled") && counts.is_some_and(|(old, new)| old != new) {
         let detail = format!("{COUNT} cannot change while the autoscaler is on. Remove it, or ignore its changes.");
-        return Err(Error::new("The autoscaler sets the count", detail).at(Path::root().join_dotted(COUNT)));
+        return Err(Error::new("The autoscaler sets the count", detail).at("default_node_pool"));
     }
     Ok(())
 }

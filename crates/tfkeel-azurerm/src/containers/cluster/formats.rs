@@ -3,9 +3,8 @@
 use std::net::Ipv4Addr;
 
 use tfkeel_sdk::prelude::*;
-use url::Url;
 
-use crate::arm::{id, ids};
+use crate::arm::{id, ids, vault_key::VaultKey};
 
 /// Azure takes a bare address for a range of one.
 pub static IPV4_RANGE: Format = Format::new(
@@ -50,11 +49,9 @@ pub static VERSIONED_KEY: Format = Format::new(
 .any_case();
 
 /// The name of the vault that holds a versioned key.
-pub fn vault_name(key: &str) -> Option<String> {
-    let url = Url::parse(key).ok()?;
-    let name = url.domain()?.split('.').next()?;
-    let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
-    (is_plain && url.path_segments()?.filter(|segment| !segment.is_empty()).count() == 3).then(|| name.to_owned())
+pub fn vault_name(key: &str) -> Option<&str> {
+    let key = VaultKey::parse(key).filter(|key| !key.version.is_empty())?;
+    key.vault.strip_prefix("https://")?.split('.').next()
 }
 
 #[cfg(test)]
@@ -63,7 +60,7 @@ mod tests {
 
     #[test]
     fn only_a_versioned_key_names_a_vault() {
-        assert_eq!(vault_name("https://My-Vault.vault.azure.net:443/keys/k/1/").as_deref(), Some("my-vault"));
+        assert_eq!(vault_name("https://My-Vault.vault.azure.net:443/keys/k/1/"), Some("My-Vault"));
         for key in ["", "https://v.vault.azure.net/keys/k", "https://a'b.vault.azure.net/keys/k/1", "keys/k/1"] {
             assert_eq!(vault_name(key), None, "{key}");
         }

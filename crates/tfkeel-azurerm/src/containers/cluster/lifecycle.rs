@@ -185,7 +185,7 @@ async fn name_private_vault(client: &Client, call: &Call, cluster: &mut Json) ->
     let filter = format!("resourceType eq 'Microsoft.KeyVault/vaults' and name eq '{name}'");
     request.url.query_pairs_mut().append_pair("$filter", &filter);
     let vaults = client.pages(request).await?;
-    let vault = vaults.iter().filter_map(|vault| vault.text("id")).find(|id| id::name(id).eq_ignore_ascii_case(&name));
+    let vault = vaults.iter().filter_map(|vault| vault.text("id")).find(|id| id::name(id).eq_ignore_ascii_case(name));
     let missing = || {
         let detail =
             format!("The subscription shows no vault {name}. Check key_vault_key_id, and your right to read it.");

@@ -15,7 +15,7 @@ pub const WINDOWS: &[Child] = &[
 ];
 
 const DAYS: &[&str] = &["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const FREQUENCIES: &[&str] = &["Daily", "Weekly", "AbsoluteMonthly", "RelativeMonthly"];
+const FREQUENCIES: &[&str] = &["Weekly", "Daily", "AbsoluteMonthly", "RelativeMonthly"];
 
 /// A frequency, its key in a schedule, and where the arguments that it uses go under that key.
 type Schedule = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
@@ -91,7 +91,6 @@ fn scheduled_window() -> Block {
         string("day_of_week")
             .one_of(DAYS)
             .required_when("frequency", &["Weekly", "RelativeMonthly"])
-            .tried_with("frequency", "Weekly")
             .read_by(|window, prior| read_schedule("day_of_week", window, prior))
             .doc("The day, for `Weekly` and `RelativeMonthly`."),
         string("week_index")

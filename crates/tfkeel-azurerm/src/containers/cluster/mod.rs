@@ -56,6 +56,7 @@ pub fn resource() -> Resource<Client> {
     arm::resource("A managed Kubernetes cluster (AKS).", fields, lifecycle::Cluster)
         .timeouts(Timeouts::minutes(90, 5, 90, 90))
         .replacing_loses("its nodes and other pools, every workload and Kubernetes object, and the disks that it made")
+        .tried_with("default_node_pool.temporary_name_for_rotation", "standin")
         .upgrade(id::respell)
         // Version 2 moved arguments out of blocks, and a refresh finds each of them again.
         .upgrade(|_| ())

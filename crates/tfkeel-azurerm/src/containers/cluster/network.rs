@@ -44,8 +44,8 @@ fn profile() -> Block {
 pub fn check_new(cluster: &Value) -> Result<()> {
     let at = |name: &str| cluster.at("network_profile").at(name);
     let refuse = |name: &str, problem: &str| {
-        let path = format!("network_profile.0.{name}");
-        Err(Error::new(format!("Invalid {path}"), format!("{path} {problem}")).at(Path::root().join_dotted(&path)))
+        let path = Path::root().join_dotted(&format!("network_profile.0.{name}"));
+        Err(Error::new(format!("Invalid {path}"), format!("{path} {problem}")).at(path))
     };
     let has_service_range = !at("service_cidr").is_empty() || !at("service_cidrs").is_empty();
     let is_settled = ["dns_service_ip", "service_cidr", "service_cidrs"].iter().all(|name| !at(name).has_unknown());

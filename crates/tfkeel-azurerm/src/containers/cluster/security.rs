@@ -83,6 +83,7 @@ fn security_profile() -> [Field; 6] {
         string("key_vault_network_access")
             .default("Public")
             .one_of(&["Private", "Public"])
+            .exempt(Law::NothingIgnored, "`Private` needs a vault, and the simulator has none.")
             .doc("Whether the vault is reached through a private link."),
     ]);
     [

@@ -43,6 +43,7 @@ pub fn shared(fewest_nodes: i64) -> Block {
     ])
     .and(under("properties", properties))
     .formerly("enable_auto_scaling", "auto_scaling_enabled")
+    .adjust("enable_auto_scaling", |former| former.tried_with("min_count", 1).tried_with("max_count", 4))
     .formerly("enable_host_encryption", "host_encryption_enabled")
     .formerly("enable_node_public_ip", "node_public_ip_enabled")
     .rule(|pool, report| {
@@ -61,6 +62,7 @@ fn size(fewest_nodes: i64) -> [Field; 5] {
     [
         boolean("auto_scaling_enabled")
             .at("enableAutoScaling")
+            .default(false)
             .written_by(write_size)
             .doc("Whether the autoscaler sets the number of nodes."),
         count("node_count")
@@ -70,7 +72,11 @@ fn size(fewest_nodes: i64) -> [Field; 5] {
             .example(2)
             .example(3)
             .doc("The number of nodes; with the autoscaler, the number to start with."),
-        bound("min_count").example(1).example(2).doc("The fewest nodes that the autoscaler leaves."),
+        bound("min_count")
+            .tried_with("node_count", 2)
+            .example(1)
+            .example(2)
+            .doc("The fewest nodes that the autoscaler leaves."),
         bound("max_count")
             .required_when("auto_scaling_enabled", &["true"])
             .example(4)
@@ -130,10 +136,10 @@ fn machines() -> [Field; 13] {
             .example(50)
             .example(100)
             .doc("The most pods on one node."),
-        boolean("fips_enabled").at("enableFIPS").always_sent().doc("Whether the nodes run a FIPS 140 image."),
+        boolean("fips_enabled").at("enableFIPS").default(false).doc("Whether the nodes run a FIPS 140 image."),
         boolean("host_encryption_enabled")
             .at("enableEncryptionAtHost")
-            .always_sent()
+            .default(false)
             .doc("Whether the hosts encrypt temporary disks and caches."),
         boolean("ultra_ssd_enabled").at("enableUltraSSD").default(false).doc("Whether the nodes can use Ultra disks."),
         string("gpu_instance")
@@ -200,12 +206,12 @@ fn network() -> [Field; 5] {
         string("pod_subnet_id").at("podSubnetID").format(ids::SUBNET.format()).doc("A subnet of its own for the pods."),
         boolean("node_public_ip_enabled")
             .at("enableNodePublicIP")
-            .always_sent()
+            .default(false)
             .doc("Whether each node has a public address."),
         string("node_public_ip_prefix_id")
             .at("nodePublicIPPrefixID")
             .replaces()
-            .requires(&["node_public_ip_enabled"])
+            .only_when("node_public_ip_enabled", &["true"])
             .format(ids::PUBLIC_IP_PREFIX.format())
             .doc("The prefix that the nodes' public addresses come from."),
         block("node_network_profile", profile).at("networkProfile").doc("Network settings of the nodes."),
@@ -230,6 +236,7 @@ fn upgrade_settings() -> Block {
             .example("2")
             .doc("How many nodes are added for an upgrade, as a number or a percentage."),
         integer("drain_timeout_in_minutes")
+            .tried_with("max_surge", "20%")
             .between(0, i64::MAX)
             .omitted_at_default()
             .replaces_if(is_taken_back)
@@ -237,10 +244,12 @@ fn upgrade_settings() -> Block {
             .example(40)
             .doc("How long a node may take to drain."),
         integer("node_soak_duration_in_minutes")
+            .tried_with("max_surge", "20%")
             .between(0, 30)
             .always_sent()
             .doc("The pause between draining a node and reimaging it."),
         string("undrainable_node_behavior")
+            .tried_with("max_surge", "20%")
             .one_of_any_case(&["Cordon", "Schedule"])
             .replaces_if(is_taken_back)
             .doc("What becomes of a node that cannot be drained."),

@@ -59,7 +59,7 @@ fn sysctls() -> Block {
         // At 0 the kernel never reclaims these caches, so it is taken for "unset", as upstream takes it.
         .adjust("vm_vfs_cache_pressure", Field::omitted_at_default)
         .and([
-            boolean("net_ipv4_tcp_tw_reuse").always_sent().doc("Whether sockets in TIME-WAIT are used again."),
+            boolean("net_ipv4_tcp_tw_reuse").default(false).doc("Whether sockets in TIME-WAIT are used again."),
             port(FIRST_PORT)
                 .between(1024, 60_999)
                 .requires(&[LAST_PORT])
