@@ -70,6 +70,14 @@ impl Http {
         Ok(Self { transport, user_agent: parts.join(" ").into() })
     }
 
+    /// The same, but for what only this machine can reach, and so past any proxy.
+    pub(crate) fn without_proxy(self, surroundings: &Surroundings) -> Result<Self> {
+        match surroundings.transport() {
+            Some(_) => Ok(self),
+            None => Ok(Self { transport: Arc::new(Network::without_proxy()?), ..self }),
+        }
+    }
+
     /// Sends `request`, and again after throttling or a failed connection. One that is
     /// [repeatable](Request::repeatable) is also sent again after a server error or a lost reply.
     pub async fn send(&self, request: Request, signer: &dyn Authorize) -> Result<Reply, Failure> {

@@ -15,9 +15,16 @@ pub(crate) struct Network(reqwest::Client);
 
 impl Network {
     pub(crate) fn new() -> Result<Self> {
+        Self::built(reqwest::Client::builder())
+    }
+
+    pub(crate) fn without_proxy() -> Result<Self> {
+        Self::built(reqwest::Client::builder().no_proxy())
+    }
+
+    fn built(builder: reqwest::ClientBuilder) -> Result<Self> {
         // A redirect could lead a body that holds secrets to another host.
-        let builder =
-            reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).retry(reqwest::retry::never());
+        let builder = builder.redirect(reqwest::redirect::Policy::none()).retry(reqwest::retry::never());
         let client = builder.connect_timeout(CONNECT_TIMEOUT).read_timeout(SILENCE_TIMEOUT).build();
         client.map(Self).map_err(|error| Error::new("Cannot set up HTTPS", causes(&error)))
     }

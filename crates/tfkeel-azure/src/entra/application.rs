@@ -59,7 +59,8 @@ impl Application {
         // What came from a file or an issuer is in no setting, so nothing else would hide it if it were quoted back.
         let answer =
             accepted(&reply, "Entra", "Check tenant_id, client_id and the credentials.").map_err(|mut error| {
-                error.detail = error.detail.replace(&proof, "(sensitive)");
+                let escaped: String = url::form_urlencoded::byte_serialize(proof.as_bytes()).collect();
+                error.detail = error.detail.replace(&proof, "(sensitive)").replace(&escaped, "(sensitive)");
                 error
             });
         Token::read(&answer?, "access_token", "Entra")

@@ -125,7 +125,9 @@ impl Credentials {
                 ManagedIdentity::new(self.msi_endpoint, self.msi_api_version, client_id, surroundings)
                     .map(Method::ManagedIdentity)
             }
-            (_, tenant_id, _) if self.use_cli => {
+            // A pipeline often sets `use_oidc` and then signs the CLI in. But whoever gives a secret or a certificate
+            // does not mean to act as the CLI's user.
+            (None | Some(Proof::Federated(_)), tenant_id, _) if self.use_cli => {
                 Ok(Method::Cli(Cli::new(tenant_id, self.subscription_id, surroundings)))
             }
             (Some(_), ..) => Err(incomplete(

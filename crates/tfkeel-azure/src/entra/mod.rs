@@ -8,6 +8,8 @@ mod cli;
 mod credentials;
 mod federation;
 mod managed_identity;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use std::{
@@ -61,6 +63,7 @@ impl Entra {
         surroundings: &Surroundings,
     ) -> Result<Self> {
         let method = credentials.choose(surroundings).await?;
+        let http = if matches!(method, Method::ManagedIdentity(_)) { http.without_proxy(surroundings)? } else { http };
         Ok(Self { http, authority, method, slots: Mutex::default() })
     }
 
