@@ -17,7 +17,7 @@ const DEFINITIONS_VERSION: &str = "2022-05-01-preview";
 /// Azure answers with the ID as it is seen from the assignment's scope, whichever scope it was given with.
 static ROLE: Format = Format::new(
     "the ID of a role definition",
-    format::NOT_BLANK.accepts,
+    |text| ids::ROLE_DEFINITION.matches(text) || (format::UUID.accepts)(text),
     &[
         "/providers/Microsoft.Authorization/roleDefinitions/acdd72a7-3385-48ef-bd42-f606fba81ae7",
         "/providers/Microsoft.Authorization/roleDefinitions/b24988ac-6180-42a0-ab88-20f7382dd24c",
@@ -51,7 +51,10 @@ pub(super) fn resource() -> Resource<Client> {
     ];
     let fields = Block::new([
         fields::name().optional_computed().format(&format::UUID).doc("A UUID; by default a random one."),
-        fields::id_part("scope").format(&id::ANY).doc("The ID of what the role applies to."),
+        fields::id_part("scope")
+            .format(&id::ANY)
+            .refers_to("azurerm_resource_group", "id")
+            .doc("The ID of what the role applies to."),
         string("role_definition_name")
             .optional_computed()
             .replaces()

@@ -51,7 +51,10 @@ pub fn name() -> Field {
 
 /// `resource_group_name`.
 pub fn resource_group_name() -> Field {
-    id_part("resource_group_name").format(&GROUP_NAME).doc("The resource group that holds it.")
+    id_part("resource_group_name")
+        .format(&GROUP_NAME)
+        .refers_to("azurerm_resource_group", "name")
+        .doc("The resource group that holds it.")
 }
 
 /// The argument that holds the ID of the [parent](super::Arm::child_of).
@@ -66,7 +69,15 @@ pub fn location() -> Field {
 
 /// `tags`.
 pub fn tags() -> Field {
-    string_map("tags").at_most(50).length(0, 256).always_sent().doc("Tags.")
+    let limited = Codec::new(
+        |tags| {
+            let keys = || tags.as_object().into_iter().flat_map(|entries| entries.keys());
+            let is_valid = keys().count() <= 50 && keys().all(|key| key.chars().count() <= 512);
+            if is_valid { Ok(tags) } else { Err("at most 50 tags, with keys of at most 512 characters".to_owned()) }
+        },
+        |sent| Some(sent.clone()),
+    );
+    string_map("tags").length(0, 256).sent_as(limited).always_sent().doc("Tags.")
 }
 
 /// `name`, `resource_group_name`, `location` and `tags`, with the type's own `name`.

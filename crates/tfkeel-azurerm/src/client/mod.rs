@@ -43,7 +43,8 @@ pub struct Client {
 
 impl Client {
     /// Resolves the settings. Signing in waits for the first request.
-    pub(crate) async fn connect(Settings { values, surroundings, .. }: Settings) -> Result<Self> {
+    pub(crate) async fn connect(Settings { mut values, surroundings, .. }: Settings) -> Result<Self> {
+        settings::validation_from_variables(&mut values, &surroundings);
         let http = Http::new(&surroundings, "azurerm", settings::partner(&values).as_deref())?;
         let credentials = settings::credentials(&values);
         let auxiliary_tenants = settings::auxiliary_tenants(&values, &surroundings)?;
@@ -63,7 +64,7 @@ impl Client {
         let correlation_id = (!values.flag("disable_correlation_request_id"))
             .then(|| given.map_or_else(|| uuid::Uuid::new_v4().to_string(), str::to_owned));
         Ok(Self {
-            locks: Locks::default(),
+            locks: surroundings.locks(),
             cloud,
             http,
             entra,

@@ -17,7 +17,9 @@ pub(super) fn resource() -> Resource<Client> {
     let fields = Block::new([
         fields::name(),
         fields::resource_group_name(),
-        fields::id_part("virtual_network_name").doc("The network that it is part of."),
+        fields::id_part("virtual_network_name")
+            .refers_to("azurerm_virtual_network", "name")
+            .doc("The network that it is part of."),
         address_prefixes().optional_computed().follows(&["ip_address_pool"]),
         address_pool::field("properties.ipamPoolPrefixAllocations", 1),
         string("sharing_scope")

@@ -44,7 +44,9 @@ pub(super) fn resource() -> Resource<Client> {
             .format(&format::IP_ADDRESS)
             .at("dhcpOptions.dnsServers")
             .doc("Its DNS servers. `[]` brings back Azure's."),
-        block("encryption", encryption).switched_by("enabled").doc("Encrypts the traffic between its machines."),
+        block("encryption", encryption.marked_by("enabled", true))
+            .zero_differs()
+            .doc("Encrypts the traffic between its machines."),
         integer("flow_timeout_in_minutes").between(4, 30).doc("How long an idle connection is tracked."),
         string("private_endpoint_vnet_policies")
             .default("Disabled")

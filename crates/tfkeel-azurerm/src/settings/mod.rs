@@ -135,6 +135,19 @@ fn one_way_to_register(settings: &Value, report: &mut Report<'_>) {
     }
 }
 
+/// The engine reads variables only for a block that is there, and these count without it.
+pub(crate) fn validation_from_variables(settings: &mut Value, surroundings: &Surroundings) {
+    let block = BLOCK.field("enhanced_validation").and_then(|field| field.nested());
+    for field in block.iter().flat_map(|nested| &nested.block.fields) {
+        let path = format!("enhanced_validation.{}", field.name);
+        if let Some(text) = field.env.iter().find_map(|name| surroundings.variable(name))
+            && settings.at(&path).is_null()
+        {
+            settings.set(&path, text.eq_ignore_ascii_case("true"));
+        }
+    }
+}
+
 pub(crate) fn credentials(settings: &Value) -> Credentials {
     let text = |name| settings.text(name).map(str::to_owned);
     Credentials {
