@@ -26,7 +26,7 @@ pub fn resource() -> Resource<Client> {
         .adjust("linux_os_config", |config| config.only_when("os_type", &["Linux"]))
         .adjust("node_labels", |labels| labels.read_by(read_labels))
         .adjust("workload_runtime", |runtime| {
-            runtime.cleared_when_removed().always_returned().one_of(&["OCIContainer", "WasmWasi"])
+            runtime.cleared_when_removed().absent_means("").one_of(&["OCIContainer", "WasmWasi"])
         })
         .adjust("upgrade_settings", |settings| settings.map_block(with_unavailable_nodes))
         .constant("properties.type", "VirtualMachineScaleSets")

@@ -103,6 +103,7 @@ fn scheduled_window() -> Block {
             .between(0, 31)
             .required_when("frequency", &["AbsoluteMonthly"])
             .tried_with("frequency", "AbsoluteMonthly")
+            .tried_with("day_of_week", Json::Null)
             .read_by(|window, prior| read_schedule("day_of_month", window, prior))
             .example(5)
             .example(20)
