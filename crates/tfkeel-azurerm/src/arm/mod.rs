@@ -7,11 +7,13 @@ pub mod fields;
 pub mod id;
 pub mod ids;
 mod lifecycle;
+mod lineage;
 mod patch;
 mod stock;
 pub mod vault_key;
 
 pub use id::IdType;
 pub use lifecycle::{Steps, data_source, resource};
+pub use lineage::lineage;
 pub use patch::patch_between;
 pub use stock::{Arm, Child, already_exists};
