@@ -38,6 +38,8 @@ pub enum Relation {
     OnlyWhen(&'static str, &'static [&'static str]),
     /// This must be set while that has one of these values.
     RequiredWhen(&'static str, &'static [&'static str]),
+    /// This is the [write-only form](super::Block::with_write_only_form) of that sibling.
+    InsteadOf(&'static str),
 }
 
 impl Check {

@@ -9,6 +9,7 @@ mod checks;
 mod field;
 mod mapping;
 mod spec;
+mod write_only;
 
 pub use block::{Block, BlockSpec, Group, Report};
 pub use checks::{Check, Relation};

@@ -30,8 +30,27 @@ pub(crate) fn resolve(block: &Block, config: &mut Value, surroundings: &Surround
     respell(block, config);
     each_object(block, config, &|block, object| {
         for field in block.fields.iter().filter(|field| !field.env.is_empty()) {
-            if let (true, Some(value)) = (field.is_unset(object.get(field.name)), from_variables(field, surroundings)) {
+            let is_free = field.is_unset(object.get(field.name)) && given_instead(block, field, object).is_none();
+            if let (true, Some(value)) = (is_free, from_variables(field, surroundings)) {
                 object.set(field.name, value.unwrap_or_default());
+            }
+        }
+    });
+}
+
+/// The value that `object` has for the write-only form of `field`, if any.
+pub(crate) fn given_instead<'a>(block: &Block, field: &Spec, object: &'a Value) -> Option<&'a Value> {
+    let form = block.stand_in(field.name)?;
+    Some(object.get(form.name)).filter(|value| !form.is_unset(value))
+}
+
+/// Gives each unset secret the value of its write-only form. This is for checks alone: it must never reach a plan.
+pub(crate) fn assume_write_only_forms(block: &Block, config: &mut Value) {
+    each_object(block, config, &|block, object| {
+        for field in block.fields.iter().filter(|field| !field.read) {
+            let value = given_instead(block, field, object).filter(|_| field.is_unset(object.get(field.name)));
+            if let Some(value) = value.cloned() {
+                object.set(field.name, value);
             }
         }
     });

@@ -28,11 +28,11 @@ pub(crate) fn describe(block: &Block, description: &'static str, deprecation: Op
     described
 }
 
-/// Where a variable or an earlier name can give the value, our own validation requires it instead of Terraform's.
+/// Where a variable or another field can give the value, our own validation requires it instead of Terraform's.
 fn is_required(block: &Block, field: &Field) -> bool {
     let has_former =
         || block.fields.iter().any(|other| other.stands_for.is_some_and(|(target, _)| target == field.name));
-    field.is_required() && field.env.is_empty() && !has_former()
+    field.is_required() && field.env.is_empty() && !has_former() && block.stand_in(field.name).is_none()
 }
 
 fn attribute(block: &Block, field: &Field) -> Attribute {

@@ -20,6 +20,7 @@ pub(crate) fn validate(
 ) -> Vec<Diagnostic> {
     let mut resolved = config.clone();
     configured::resolve(block, &mut resolved, surroundings);
+    configured::assume_write_only_forms(block, &mut resolved);
     let mut validator =
         Validator { root: Scope(block, &resolved), surroundings, write_only_allowed, found: Vec::new() };
     validator.block(block, config, &resolved, &Path::root(), false);
@@ -86,7 +87,9 @@ impl<'a> Validator<'a> {
             let value = resolved.get(field.name);
             self.presence(block, field, written, value, path);
             self.relations(field, Scope(block, resolved), path);
-            if !field.is_unset(value) && !value.is_unknown() {
+            // A write-only form is checked under its own name.
+            let is_own = || configured::given_instead(block, field, written).is_none();
+            if !field.is_unset(value) && !value.is_unknown() && is_own() {
                 let secret = secret || field.sensitive || field.write_only.is_some();
                 self.value(
                     field,
@@ -123,6 +126,9 @@ impl<'a> Validator<'a> {
         if own.is_unknown() {
             return;
         }
+        if configured::given_instead(block, field, written).is_some_and(|instead| !instead.is_unknown()) {
+            self.report(path).error(name, format!("cannot be set together with `{name}_wo`. Remove one of them."));
+        }
         if let Some(advice) = &field.deprecation {
             let at = path.join_dotted(name);
             self.found.push(Diagnostic::warning("Deprecated argument", format!("{at} is deprecated. {advice}")).at(at));
@@ -141,6 +147,7 @@ impl<'a> Validator<'a> {
         for relation in &field.relations {
             let (Relation::ConflictsWith(at)
             | Relation::Requires(at)
+            | Relation::InsteadOf(at)
             | Relation::OnlyWhen(at, _)
             | Relation::RequiredWhen(at, _)) = relation;
             let Some((other, theirs)) = scope.find(self.root, at).filter(|found| !found.1.is_unknown()) else {

@@ -128,7 +128,7 @@ fn leaf_values(field: &Field, ty: &Type) -> Vec<Json> {
 
 /// A configuration in the making.
 #[derive(Clone)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     block: Block,
     pub json: Json,
     /// Paths that were set on purpose, and that others must make way for.
@@ -139,7 +139,7 @@ pub(super) struct Sample {
 
 impl Sample {
     /// The least that the declaration allows. Another `variant` names another object.
-    pub(super) fn minimal(block: &Block, hints: &[(&'static str, Json)], variant: usize) -> Self {
+    pub(crate) fn minimal(block: &Block, hints: &[(&'static str, Json)], variant: usize) -> Self {
         let mut sample =
             Self { block: block.clone(), json: element(block, 0), pinned: BTreeSet::new(), focus: String::new() };
         if variant > 0 {
@@ -227,12 +227,29 @@ impl Sample {
         self.json.put(&located(path), value);
     }
 
+    /// `path`, or that of its write-only form if that is set instead.
+    fn as_given(&self, path: &str) -> String {
+        let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+        let block = self.block.field(parent).and_then(|field| field.nested()).map_or(&self.block, |it| &it.block);
+        let form = block.stand_in(name).map(|form| sibling(path, form.name));
+        form.filter(|form| self.has(form) && !self.has(path)).unwrap_or_else(|| path.to_owned())
+    }
+
     fn ensure(&mut self, path: &str) {
+        let path = &self.as_given(path);
         if let Some(value) =
             self.block.field(path).and_then(|field| values(field).into_iter().next()).filter(|_| !self.has(path))
         {
             self.put(path, value);
         }
+    }
+
+    /// Sets what is only required, so that neither it nor the blocks around it count as set on purpose.
+    fn supply(&mut self, path: &str) {
+        let pinned = self.pinned.clone();
+        self.ensure(path);
+        self.pinned = pinned;
+        self.pinned.remove(path);
     }
 
     fn clear(&mut self, path: &str) {
@@ -278,7 +295,7 @@ impl Sample {
     fn settle(&mut self, block: &Block, prefix: &str, hinted: &mut BTreeSet<String>) {
         for field in &block.fields {
             let path = format!("{prefix}{}", field.name);
-            self.relate(field, &path);
+            self.relate(field, &self.as_given(&path));
             if !self.has(&path) {
                 continue;
             }
@@ -298,13 +315,12 @@ impl Sample {
         }
         for group in &block.groups {
             let members: Vec<String> =
-                group.paths.iter().map(|member| sibling(&format!("{prefix}_"), member)).collect();
+                group.paths.iter().map(|member| self.as_given(&sibling(&format!("{prefix}_"), member))).collect();
             let mut set: Vec<&String> = members.iter().filter(|member| self.has(member)).collect();
             set.sort_by_key(|member| (!self.leads_to_focus(member), !self.pinned.contains(*member)));
             set.iter().skip(group.most).for_each(|member| self.clear(member));
             if let Some(first) = members.first().filter(|_| set.len() < group.least) {
-                self.ensure(first);
-                self.pinned.remove(first);
+                self.supply(first);
             }
         }
     }
@@ -325,7 +341,11 @@ impl Sample {
         }
         for relation in &field.relations {
             match relation {
-                Relation::ConflictsWith(other) if is_set => conflict(self, &sibling(path, other)),
+                Relation::ConflictsWith(other) if is_set => {
+                    let other = self.as_given(&sibling(path, other));
+                    conflict(self, &other);
+                }
+                Relation::InsteadOf(other) if is_set => conflict(self, &sibling(path, other)),
                 Relation::Requires(other) if is_set => self.ensure(&sibling(path, other)),
                 Relation::OnlyWhen(other, allowed) if is_set => {
                     let other = sibling(path, other);
@@ -343,8 +363,7 @@ impl Sample {
                 Relation::RequiredWhen(other, values)
                     if !is_set && values.contains(&self.spelling(&sibling(path, other)).as_str()) =>
                 {
-                    self.ensure(path);
-                    self.pinned.remove(path);
+                    self.supply(path);
                 }
                 _ => {}
             }
