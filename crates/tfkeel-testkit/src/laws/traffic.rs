@@ -6,11 +6,12 @@ use std::{
 };
 
 use regex::{Captures, Regex};
-use tfkeel_sdk::{Json, Value};
+use tfkeel_sdk::{Document, Json, Value};
 
 use super::{bench::Bench, tap::Exchange};
 
 static UUID: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}").ok());
+static TIME: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(\d{4}-\d\d-\d\d)T[\d:.]+Z").ok());
 /// Shorter text could be part of anything.
 const SHORTEST_REFERENCE: usize = 6;
 
@@ -44,7 +45,7 @@ pub(super) fn is_blank(leaf: Option<&Json>) -> bool {
 }
 
 impl Bench<'_> {
-    /// `text` with placeholders for what differs between scenes: names, and IDs that no configuration gave.
+    /// `text` with placeholders for what differs between scenes: names, and IDs and times that no configuration gave.
     fn generalised(&self, text: &str, config: &str) -> String {
         let mut referred: Vec<(&String, &String)> =
             self.referred.iter().filter(|(_, value)| value.len() >= SHORTEST_REFERENCE).collect();
@@ -55,7 +56,13 @@ impl Bench<'_> {
         let chosen = |found: &Captures<'_>| {
             found.get(0).map(|id| id.as_str()).filter(|id| config.contains(id)).unwrap_or("${uuid}").to_owned()
         };
-        UUID.as_ref().map_or(text.clone(), |uuid| uuid.replace_all(&text, chosen).into_owned())
+        let text = UUID.as_ref().map_or(text.clone(), |uuid| uuid.replace_all(&text, chosen).into_owned());
+        // A configured time may be sent in another spelling, so it is known by its date.
+        let dated = |found: &Captures<'_>| {
+            let (time, [date]) = found.extract();
+            if config.contains(date) { time } else { "${time}" }.to_owned()
+        };
+        TIME.as_ref().map_or(text.clone(), |time| time.replace_all(&text, dated).into_owned())
     }
 
     fn leaves<'e>(&self, messages: impl Iterator<Item = (String, &'e [u8])>, config: &Json) -> Leaves {
@@ -90,6 +97,14 @@ impl Bench<'_> {
     /// What the service holds, as the replies in `exchanges` show it.
     pub(super) fn held(&self, exchanges: &[Exchange], config: &Json) -> Leaves {
         let reads = exchanges.iter().filter(|exchange| exchange.status == 200 && !exchange.is_sign_in());
-        self.leaves(reads.map(|exchange| (exchange.uri.path().to_owned(), &*exchange.reply)), config)
+        let without_bookkeeping = |exchange: &Exchange| match serde_json::from_slice::<Json>(&exchange.reply) {
+            Ok(mut reply) => {
+                self.service.bookkeeping().iter().for_each(|path| _ = reply.take_at(path));
+                reply.to_string().into()
+            }
+            Err(_) => exchange.reply.clone(),
+        };
+        let replies: Vec<_> = reads.map(|exchange| (exchange.uri.path(), without_bookkeeping(exchange))).collect();
+        self.leaves(replies.iter().map(|(path, reply)| ((*path).to_owned(), &**reply)), config)
     }
 }
