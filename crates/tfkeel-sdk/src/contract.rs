@@ -52,6 +52,11 @@ fn object(block: &Block, config: &Value, planned: &Value, path: &Path, has_unkno
                 found.extend((!planned.is_null()).then(|| Departure { path: path(), exception: None }))
             }
             _ if config == planned || field.is_computed() && config.is_null() && !is_block => {}
+            _ if field.compared_as.is_some()
+                && compare::fields(field, config, planned, Side::Config) == Likeness::Same =>
+            {
+                found.push(Departure { path: path(), exception: Some(Exception::SameMeaning) })
+            }
             Some(nested)
                 if !nested.elements(config).is_empty()
                     && nested.elements(config).len() == nested.elements(planned).len() =>

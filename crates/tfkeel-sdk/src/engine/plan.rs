@@ -89,10 +89,9 @@ impl Planner<'_> {
 /// `prior`, if `planned` only [arranges](crate::Field::compared_as) it in another way.
 fn unless_rearranged(field: &Spec, config: &Value, planned: Value, prior: &Value) -> Value {
     match compare::fields(field, config, prior, Side::Config) {
-        _ if contract::disagreement(&field.value_type(), &planned, prior).is_none() => planned,
         Likeness::Same => prior.clone(),
-        Likeness::Maybe => Value::Unknown,
-        Likeness::Differs => planned,
+        Likeness::Maybe if contract::disagreement(&field.value_type(), &planned, prior).is_some() => Value::Unknown,
+        _ => planned,
     }
 }
 

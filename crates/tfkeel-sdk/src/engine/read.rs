@@ -136,6 +136,7 @@ impl Reading {
                 Value::from_json(json).convert(ty).map(|value| respelt(value, &|text| tidy(field, text)))
             }
         };
+        let seen = seen.map(|seen| if self.replaces { with_held_keys(seen, held) } else { seen });
         let value = match seen {
             Some(seen) if compare::fields(field, &seen, held, Side::Reply) != Likeness::Same => seen,
             _ if held.has_unknown() => Value::Null,
@@ -211,6 +212,14 @@ impl Reading {
         }
         if elements.is_empty() { none(nested, held) } else { nested.holding(elements) }
     }
+}
+
+/// A map with the keys of `held` that it lacks.
+fn with_held_keys(mut seen: Value, held: &Value) -> Value {
+    if let (Value::Map(entries), Value::Map(held)) = (&mut seen, held) {
+        held.iter().for_each(|(key, item)| _ = entries.entry(key.clone()).or_insert_with(|| item.clone()));
+    }
+    seen
 }
 
 /// Whether an object has none of the fields without which it cannot be, as is so of what a removed block leaves behind.
