@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::{
     Block, Json, Value,
-    declare::{Shape, Syntax},
+    declare::{Nesting, Shape, Syntax},
     json,
 };
 
@@ -39,8 +39,13 @@ pub fn configuration(block: &Block, json: &Json) -> Result<Value, String> {
                 let elements = json.as_array().map_or(single, Vec::as_slice).iter();
                 let elements = elements.map(|element| configuration(&nested.block, element));
                 let elements = nested.holding(elements.collect::<Result<_, _>>()?);
-                // Equal elements of a set merge.
-                elements.convert(&field.value_type()).ok_or(format!("{} does not fit its type", field.name))?
+                match nested.nesting {
+                    // Equal elements merge.
+                    Nesting::Set => {
+                        elements.convert(&field.value_type()).ok_or(format!("{} does not fit its type", field.name))?
+                    }
+                    _ => elements,
+                }
             }
         };
         Ok((field.name, value))

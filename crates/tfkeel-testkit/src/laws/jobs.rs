@@ -160,5 +160,7 @@ pub(super) fn tasks<'a>(types: &[&'a Declared], options: &Options) -> Vec<(&'a D
         tasks.retain(|task| options.field.as_ref().is_none_or(|field| task.path().contains(field)));
         all.extend(tasks.into_iter().map(|task| (*declared, task)));
     }
+    // The longest start first, so that no worker is left with one at the end.
+    all.sort_by_key(|(_, task)| !matches!(task, Task::Faults(_)));
     all
 }

@@ -33,6 +33,11 @@ pub trait Service: Sync {
     fn is_shared(&self) -> bool {
         false
     }
+
+    /// The paths in a reply that tell of an object's history or progress, and not of what it was told to be.
+    fn bookkeeping(&self) -> &'static [&'static str] {
+        &[]
+    }
 }
 
 /// What one case sees of a service.
@@ -84,11 +89,20 @@ impl Service for RealCluster {
     }
 
     fn world(&self) -> Result<Arc<dyn World>> {
-        Ok(Arc::new(ClusterView { cluster: Cluster::shared()?, made: Mutex::default(), repeats: Mutex::default() }))
+        Ok(Arc::new(ClusterView {
+            cluster: Cluster::shared()?,
+            made: Mutex::default(),
+            repeats: Mutex::default(),
+            spare_nodes: Mutex::default(),
+        }))
     }
 
     fn is_shared(&self) -> bool {
         true
+    }
+
+    fn bookkeeping(&self) -> &'static [&'static str] {
+        &["metadata.managedFields", "metadata.generation", "metadata.resourceVersion", "status"]
     }
 }
 
@@ -98,6 +112,8 @@ struct ClusterView {
     made: Mutex<BTreeSet<String>>,
     /// The paths read since the last write.
     repeats: Mutex<Vec<String>>,
+    /// The paths of the nodes that were registered for this view.
+    spare_nodes: Mutex<BTreeSet<String>>,
 }
 
 impl ClusterView {
@@ -116,6 +132,15 @@ impl ClusterView {
         );
     }
 
+    /// No type makes a node, so one named `spare-...` joins when a case first asks for it. It takes no pods.
+    fn register_spare_node(&self, path: &str) {
+        let Some(name) = path.strip_prefix("/api/v1/nodes/").filter(|name| name.starts_with("spare-")) else { return };
+        if self.spare_nodes.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned()) {
+            let taint = json!({"key": "spare", "effect": "NoSchedule"});
+            _ = self.cluster.create("/api/v1/nodes", json!({"metadata": {"name": name}, "spec": {"taints": [taint]}}));
+        }
+    }
+
     /// Does the namespace controller's last step, which it would put off for five seconds.
     fn finalize(&self, path: &str, mut namespace: Json) {
         namespace.put("spec.finalizers", json!([]));
@@ -124,11 +149,20 @@ impl ClusterView {
     }
 }
 
+impl Drop for ClusterView {
+    fn drop(&mut self) {
+        for path in self.spare_nodes.get_mut().unwrap_or_else(PoisonError::into_inner).iter() {
+            _ = self.cluster.request("DELETE", path, None);
+        }
+    }
+}
+
 impl World for ClusterView {
     fn answer(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, NoReply> {
         let (method, path) = (request.method().clone(), request.uri().path().to_owned());
         let is_dry_run = request.uri().query().is_some_and(|query| query.contains("dryRun"));
         self.pace(&method, &path);
+        self.register_spare_node(&path);
         let response = self.cluster.relay(request).map_err(|error| NoReply::Lost(format!("{error:#}")))?;
         if method == http::Method::GET || is_dry_run {
             return Ok(response);
