@@ -33,6 +33,7 @@ pub struct Resource<C> {
     /// Why it cannot be imported, if it cannot.
     pub no_import: Option<&'static str>,
     pub replacing_loses: Option<&'static str>,
+    pub import_form: Option<&'static str>,
     pub import_id: Option<fn(&Value) -> Option<String>>,
     pub exemptions: Vec<(Law, &'static str)>,
     pub tried_with: Vec<(&'static str, Json)>,
@@ -56,6 +57,7 @@ impl<C: Send + Sync + 'static> Resource<C> {
             omits_empty: false,
             no_import: None,
             replacing_loses: None,
+            import_form: None,
             import_id: None,
             exemptions: Vec::new(),
             tried_with: Vec::new(),
@@ -113,6 +115,11 @@ impl<C: Send + Sync + 'static> Resource<C> {
     /// The type cannot be imported, for this reason.
     pub fn no_import(self, reason: &'static str) -> Self {
         Self { no_import: Some(reason), ..self }
+    }
+
+    /// For the reference page: the form of an import's ID, such as `PROJECT/NUMBER`, where that is not the `id`.
+    pub fn import_form(self, form: &'static str) -> Self {
+        Self { import_form: Some(form), ..self }
     }
 
     /// For generated tests: the ID by which a state's object is imported, where that is not its `id`.

@@ -22,6 +22,7 @@ mod cloud;
 pub mod cluster;
 pub mod driver;
 pub mod laws;
+pub mod reference;
 mod scratch;
 pub mod terraform;
 pub mod tools;

@@ -26,7 +26,7 @@ use crate::driver::{BROKEN_CONTRACT, Driver, Managed, Refusal};
 const MAX_PREREQUISITE_DEPTH: usize = 6;
 
 /// `${TYPE.attribute}` and `${TYPE[1].attribute}`.
-static REFERENCE: LazyLock<Option<Regex>> =
+pub(crate) static REFERENCE: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"\$\{((?:data\.)?\w+)(?:\[(\d)\])?\.([\w.]+)\}").ok());
 
 pub(super) struct Bench<'a> {

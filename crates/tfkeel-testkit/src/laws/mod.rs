@@ -35,6 +35,7 @@ use tfkeel_sdk::{Block, Json, Provider, Surroundings, Value};
 pub use world::{RealCluster, Service, Simulated, World};
 
 use self::{bench::Bench, jobs::Task, tap::Tap};
+pub(crate) use self::{bench::REFERENCE, sample::Sample};
 use crate::Driver;
 
 /// Room for the futures of a debug build.
@@ -70,12 +71,12 @@ impl Options {
 }
 
 /// What the laws know of a type.
-struct Declared {
+pub(crate) struct Declared {
     name: String,
     doc: &'static str,
-    block: Block,
+    pub block: Block,
     paths: Vec<String>,
-    hints: Vec<(&'static str, Json)>,
+    pub hints: Vec<(&'static str, Json)>,
     exemptions: Vec<(Law, &'static str)>,
     version: i64,
     is_importable: bool,
@@ -101,7 +102,8 @@ impl Declared {
     }
 }
 
-fn catalog<C: Send + Sync + 'static>(provider: &Provider<C>) -> BTreeMap<String, Declared> {
+/// Every type, by the name that a reference to it starts with.
+pub(crate) fn catalog<C: Send + Sync + 'static>(provider: &Provider<C>) -> BTreeMap<String, Declared> {
     let resources = provider.resources().map(|(name, it)| Declared {
         hints: it.tried_with.clone(),
         exemptions: it.exemptions.clone(),
@@ -115,7 +117,9 @@ fn catalog<C: Send + Sync + 'static>(provider: &Provider<C>) -> BTreeMap<String,
         hints: it.tried_with.clone(),
         ..Declared::new(format!("data.{name}"), it.doc, &it.block)
     });
-    resources.chain(sources).map(|declared| (declared.name.clone(), declared)).collect()
+    let ephemerals =
+        provider.ephemerals().map(|(name, it)| Declared::new(format!("ephemeral.{name}"), it.doc, &it.block));
+    resources.chain(sources).chain(ephemerals).map(|declared| (declared.name.clone(), declared)).collect()
 }
 
 /// Every exception that a provider's types claim, a line each, for a snapshot.
@@ -152,7 +156,10 @@ pub fn run<C: Send + Sync + 'static>(
 ) -> Result<Report> {
     let catalog = catalog(&provider());
     let pattern = regex::Regex::new(options.types.as_deref().unwrap_or_default())?;
-    let types: Vec<&Declared> = catalog.values().filter(|declared| pattern.is_match(&declared.name)).collect();
+    let types: Vec<&Declared> = catalog
+        .values()
+        .filter(|declared| pattern.is_match(&declared.name) && !declared.name.starts_with("ephemeral."))
+        .collect();
     let tasks = jobs::tasks(&types, options);
     ensure!(!tasks.is_empty(), "no case matches {options:?}");
 
