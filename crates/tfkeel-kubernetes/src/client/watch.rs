@@ -10,7 +10,7 @@ use tfkeel_sdk::{
     transport::MAX_REPLY_BYTES,
     wait::{Backoff, interruptible},
 };
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use super::{ApiPath, Client, retry::Request};
 
@@ -37,7 +37,7 @@ impl Client {
         mut judge: impl FnMut(Option<&Json>) -> Result<Progress<T>> + Send,
     ) -> Result<T> {
         let (mut backoff, mut watch, mut awaiting) = (Backoff::default(), None::<Watch>, awaited.to_owned());
-        let mut changed = None;
+        let (mut changed, mut last_try) = (None, Instant::now());
         loop {
             let object = match changed.take() {
                 Some(object) => Some(object),
@@ -53,6 +53,10 @@ impl Client {
                     None => watch = None,
                 },
                 None => {
+                    // Pauses grow only while watches fail at once.
+                    if std::mem::replace(&mut last_try, Instant::now()).elapsed() >= LONGEST_SILENCE {
+                        backoff = Backoff::default();
+                    }
                     backoff.pause(&awaiting).await?;
                     // The read that follows sees whatever happened before the watch began.
                     watch = interruptible(&awaiting, self.watch(path)).await?;

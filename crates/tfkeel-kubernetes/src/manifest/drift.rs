@@ -25,6 +25,9 @@ pub(super) fn manifest_as_found(state: &Value, live: &Json, schema: &Schema) -> 
     ignored.extend(has_aggregated_rules(manifest).then(|| FieldPath::default().key("rules")));
 
     let mut fields = fields_of(live, manager(state).name);
+    if let Some(ours) = &mut fields {
+        live.items("metadata.managedFields").iter().for_each(|entry| mark_shells(ours, entry.at("fieldsV1")));
+    }
     let (mut now, mut before) = (Value::from_json(live), state.get("object").untyped().clone());
     if is_secret(manifest) {
         [&mut now, &mut before].into_iter().for_each(add_string_data);
@@ -57,6 +60,18 @@ pub(super) fn fields_of(live: &Json, manager: &str) -> Option<Json> {
     live.items("metadata.managedFields").iter().find(ours).map(|entry| entry.at("fieldsV1").clone())
 }
 
+/// `{}` stands both for all of a value and for an object whose fields were all taken. It is the latter if another
+/// manager has fields in it.
+fn mark_shells(ours: &mut Json, theirs: &Json) {
+    let (Json::Object(ours), Json::Object(theirs)) = (ours, theirs) else { return };
+    for (name, inner) in ours.iter_mut() {
+        theirs.get(name).into_iter().for_each(|theirs| mark_shells(inner, theirs));
+    }
+    if ours.is_empty() && !theirs.is_empty() {
+        ours.insert(".".to_owned(), json!({}));
+    }
+}
+
 fn add_string_data(secret: &mut Value) {
     let plain = secret.get("data").entries().filter_map(|(key, encoded)| {
         let bytes = STANDARD.decode(encoded.as_str()?).ok()?;
@@ -79,8 +94,8 @@ impl<'a> Owned<'a> {
         let Self::Parts(fields) = self else { return self };
         match fields.as_object().and_then(find) {
             Some(inner) if inner.as_object().is_some_and(|parts| !parts.is_empty()) => Self::Parts(inner),
-            Some(_) => Self::Whole,
-            None => Self::Nothing,
+            Some(Json::Object(_)) => Self::Whole,
+            _ => Self::Nothing,
         }
     }
 

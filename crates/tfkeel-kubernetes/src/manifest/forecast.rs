@@ -130,7 +130,10 @@ impl Forecast {
             return None;
         }
         if field.wanted.is_null() {
-            return (field.was.is_null() && !(field.stirred && is_vacant(field.held))).then(kept);
+            return (field.was.is_null() && !(field.stirred && field.held.is_null() && is_plain(ty))).then(kept);
+        }
+        if field.was.is_null() {
+            return None;
         }
         let within_collection = Field { fixed_type: true, ..field.clone() };
         match (ty, field.held.untyped(), field.wanted.untyped()) {

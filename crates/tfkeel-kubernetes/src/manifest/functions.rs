@@ -9,6 +9,7 @@ use crate::client::ENVELOPE;
 const MAX_NODES: usize = 10_000_000;
 const MAX_DOCUMENTS: usize = 100_000;
 const MAX_DEPTH: usize = 100;
+const MAX_ALIASED_EVENTS: usize = 250_000;
 
 pub(super) fn decode() -> Function {
     let body = |arguments: &[Value]| match <[Value; 1]>::try_from(manifests(arguments)?) {
@@ -69,6 +70,7 @@ fn manifests(arguments: &[Value]) -> Result<Vec<Value>, FunctionError> {
             max_depth: MAX_DEPTH,
             enforce_alias_anchor_ratio: false,
         },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIASED_EVENTS },
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         legacy_octal_numbers: true,
         emit_comments: false,
@@ -104,4 +106,45 @@ fn yaml(manifest: &Json) -> Result<String, FunctionError> {
     }
     let options = serde_saphyr::ser_options! { compact_list_indent: true, folded_wrap_chars: usize::MAX };
     serde_saphyr::to_string_with_options(manifest, options).map_err(|error| invalid(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEAD: &str = "apiVersion: v1\nkind: K\nmetadata: {}\n";
+
+    fn read(text: &str) -> Result<Vec<Json>, String> {
+        manifests(&[text.into()]).map(|all| all.iter().map(Value::to_json).collect()).map_err(|error| error.text)
+    }
+
+    #[test]
+    fn yaml_is_read_as_kubectl_reads_it() {
+        let values = "v: {a: yes, b: Off, c: 0644, d: 9007199254740993, e: '1', f: 2020-01-01, g: 1:30, h: =, 80: ~}";
+        let text = format!(
+            "\u{feff}# one\n---\n{HEAD}{values}\n---\n# none\n--- # two\n{HEAD}a: &a {{x: 1}}\nv:\n  <<: *a\n  text: |\n    ---\n---\n"
+        );
+        let found = read(&text.replace('\n', "\r\n")).unwrap();
+        let expected = [
+            json!({"a": true, "b": false, "c": 420, "d": 9_007_199_254_740_993_i64, "e": "1", "f": "2020-01-01", "g": "1:30", "h": "=", "80": null}),
+            json!({"x": 1, "text": "---\n"}),
+        ];
+        assert_eq!(found.iter().map(|manifest| manifest.at("v").clone()).collect::<Vec<_>>(), expected);
+        assert_eq!(read(&yaml(&found[0]).unwrap()).unwrap(), found[..1]);
+    }
+
+    #[test]
+    fn an_error_gives_its_place_and_none_of_the_text() {
+        let refusal = read(&format!("---\n{HEAD}---\n{HEAD}data: hunter22: x\n")).unwrap_err();
+        assert!(refusal.contains("document 2") && refusal.contains("line 9, column"), "{refusal}");
+        assert!(!refusal.contains("hunter22"), "{refusal}");
+        let refusal = read(&format!("{HEAD}---\nkind: K\n")).unwrap_err();
+        assert_eq!(refusal, "document 2, at line 5, column 1, is not a manifest: it has no apiVersion");
+    }
+
+    #[test]
+    fn aliases_cannot_multiply_without_end() {
+        let level = |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 10].join(","));
+        assert!(read(&format!("{HEAD}a0: &a0 x\n{}", (1..12).map(level).collect::<String>())).is_err());
+    }
 }

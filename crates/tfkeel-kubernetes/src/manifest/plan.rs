@@ -51,7 +51,7 @@ async fn check(planning: &mut Planning<'_, Client>) -> Result<Option<ServedKind>
     }
     let detail = format!("{detail}\n\nThe apply will fail, unless it first installs a definition that allows this.");
     planning.warnings.push(Diagnostic::warning(format!("{summary} yet"), detail).at("manifest"));
-    Ok(None)
+    Ok(kind)
 }
 
 /// The parts of the address that are known to change. An unknown one never replaces an object.
