@@ -6,7 +6,8 @@ use super::job_spec;
 use crate::{
     Client,
     client::{ApiPath, Progress},
-    pod_spec,
+    pod_spec::template,
+    shared::metadata,
     typed::{Conduct, Kind, account},
 };
 
@@ -23,7 +24,8 @@ pub fn resource() -> Resource<Client> {
     ]);
     KIND.resource("Pods that run to completion.", fields.adjust("metadata.labels", Field::optional_computed), Job)
         .timeouts(Timeouts::minutes(1, 20, 1, 1))
-        .upgrade(|state| pod_spec::upgrade_resources(state, "spec[0].template[0].spec[0]"))
+        .upgrade(template::upgrade)
+        .tried_with("spec.parallelism", 0)
 }
 
 struct Job;
@@ -46,11 +48,7 @@ impl Conduct for Job {
     }
 
     fn conceal(&self, call: &mut Call, job: &mut Json) {
-        // The cluster gives a job without labels those of its template, which `labels = {}` cannot prevent.
-        let is_bare = call.values().at("metadata.labels").is_empty() && !call.is_import();
-        if is_bare && job.at("metadata.labels") == job.at("spec.template.metadata.labels") {
-            job.take_at("metadata.labels");
-        }
+        metadata::hide_inherited_labels(call, job);
         for (stored, held) in [
             ("metadata.labels", "metadata.labels"),
             ("spec.template.metadata.labels", "spec.template.metadata.labels"),

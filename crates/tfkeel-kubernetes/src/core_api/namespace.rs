@@ -20,6 +20,13 @@ pub fn resource() -> Resource<Client> {
         .timeouts(Timeouts::minutes(20, 20, 20, 5))
 }
 
+pub fn data_source() -> DataSource<Client> {
+    let finalizers = string_list("finalizers").computed().doc("What must be done before it can go.");
+    let spec = block("spec", Block::new([finalizers])).computed().doc("Its settings.");
+    KIND.data_source("An existing namespace. If there is none, `spec` is null.", [spec])
+        .tried_with("metadata.name", "default")
+}
+
 struct Namespace;
 
 #[async_trait]

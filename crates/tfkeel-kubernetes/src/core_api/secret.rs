@@ -1,5 +1,6 @@
 //! A secret. Four arguments share its one map of data.
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use tfkeel_sdk::prelude::*;
 
 use crate::{
@@ -36,13 +37,15 @@ pub fn resource() -> Resource<Client> {
             .write_only("data_wo_revision")
             .requires(&["data_wo_revision"])
             .conflicts_with(&["data"])
+            .example(json!({"user": "hidden-from-state"}))
+            .example(json!({"password": "hidden-from-plans"}))
             .doc("As `data`, but kept out of the plan and the state."),
         binary("binary_data_wo")
             .write_only("binary_data_wo_revision")
             .requires(&["binary_data_wo_revision"])
             .conflicts_with(&["binary_data"])
-            .example(json!({"seed": "AAEC/w=="}))
-            .example(json!({"key.der": "/v8="}))
+            .example(json!({"seed": "aGlkZGVuIHNlZWQ="}))
+            .example(json!({"key": "aGlkZGVuIGtleQ=="}))
             .doc("As `binary_data`, but kept out of the plan and the state."),
         revision("data_wo_revision", "data_wo").doc("Change this to send `data_wo` again."),
         revision("binary_data_wo_revision", "binary_data_wo").doc("Change this to send `binary_data_wo` again."),
@@ -55,6 +58,8 @@ pub fn resource() -> Resource<Client> {
     ]);
     KIND.resource("Passwords, keys and other confidential values.", fields, Secret)
         .timeouts(Timeouts::minutes(1, 20, 20, 20))
+        // So that the types that refer to one are tried outside the default namespace.
+        .tried_with("metadata.namespace", "kube-public")
 }
 
 pub fn data_source() -> DataSource<Client> {
@@ -66,12 +71,15 @@ pub fn data_source() -> DataSource<Client> {
             .doc("As text, every key that `binary_data` does not name."),
         string_map("binary_data")
             .sensitive()
+            .not_sent()
             .read_by(|secret, held| Some(picked(secret, held, "binary_data", Some(""))))
             .doc("The keys to read in base64. Give each the value `\"\"`, which the read replaces."),
         string("type").computed().doc("What the secret is for."),
         boolean("immutable").computed().doc("Whether its data is final."),
     ];
     KIND.data_source("An existing secret. If there is none, `data` is null.", fields)
+        .tried_with("metadata.name", "${kubernetes_secret_v1.metadata.name}")
+        .tried_with("metadata.namespace", "${kubernetes_secret_v1.metadata.namespace}")
 }
 
 fn text(name: &'static str) -> Field {
@@ -116,6 +124,17 @@ impl Conduct for Secret {
         if REVISIONS.iter().any(|revision| call.changed(revision)) {
             let maps = ["data", "binary_data", "data_wo", "binary_data_wo"].map(|map| call.values().get(map));
             data.retain(|key, _| maps.iter().any(|map| map.get(key).as_str().is_some()));
+        }
+    }
+
+    /// An import has no configuration to say which keys are binary, so it takes those that are not text.
+    fn conceal(&self, call: &mut Call, secret: &mut Json) {
+        if call.is_import() {
+            let is_text = |value: &Json| {
+                STANDARD.decode(value.as_str().unwrap_or_default()).is_ok_and(|bytes| str::from_utf8(&bytes).is_ok())
+            };
+            let binary = secret.at("data").as_object().into_iter().flatten().filter(|(_, value)| !is_text(value));
+            call.set("binary_data", Value::object(binary.map(|(key, value)| (key.clone(), Value::from_json(value)))));
         }
     }
 

@@ -2,10 +2,12 @@
 
 mod names;
 mod quantity;
+mod schedule;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 pub use names::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, NAME_PREFIX, PORT, PORT_NAME, is_qualified_name};
-pub use quantity::{AMOUNT, QUANTITY};
+pub use quantity::{AMOUNT, QUANTITY, is_less};
+pub use schedule::SCHEDULE;
 use tfkeel_sdk::{codec::Codec, prelude::*};
 
 /// Permission bits in octal. Pair it with [`file_mode`].

@@ -13,6 +13,11 @@ pub static QUANTITY: Format =
 /// A quantity in a list of resources, which the server rounds up to thousandths.
 pub static AMOUNT: Format = QUANTITY.same_if(|a, b| same(a, b, MILLI));
 
+/// Whether both are quantities, and `a` is the smaller.
+pub fn is_less(a: &str, b: &str) -> bool {
+    scaled(a, MILLI).zip(scaled(b, MILLI)).is_some_and(|(a, b)| a < b)
+}
+
 fn same(a: &str, b: &str, decimals: i64) -> bool {
     scaled(a, decimals).is_some_and(|value| scaled(b, decimals) == Some(value))
 }

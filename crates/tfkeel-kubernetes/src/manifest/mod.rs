@@ -15,7 +15,7 @@ mod lifecycle;
 mod lookup;
 mod plan;
 mod resource;
-mod rollout;
+pub(crate) mod rollout;
 mod sensitive;
 mod shape;
 mod wait;

@@ -8,11 +8,31 @@ use crate::{
     shared::{amounts, port_number, reference, section},
 };
 
-pub fn declare() -> Block {
+/// One of the containers that the pod is for.
+pub fn main() -> Block {
+    declare().adjust("restart_policy", |policy| {
+        policy.exempt(Law::Settles, "The cluster drops it, but for an init container.")
+    })
+}
+
+/// An init container. Only a sidecar has probes and hooks.
+pub fn init() -> Block {
+    let named = declare().adjust("name", |name| name.without_examples().example("setup").example("prepare"));
+    ["readiness_probe", "startup_probe", "liveness_probe", "lifecycle"]
+        .iter()
+        .fold(named, |container, name| container.adjust(name, |field| field.tried_with("restart_policy", "Always")))
+}
+
+fn declare() -> Block {
     let probe = probe::declare();
+    let decisive = probe.clone().adjust("success_threshold", |threshold| {
+        threshold.exempt(Law::NothingIgnored, "The cluster takes only 1, but for a readiness probe.")
+    });
+    let claims =
+        ["first", "second"].map(|name| json!({"name": name, "persistent_volume_claim": [{"claim_name": name}]}));
     Block::new([
         reference("name").required().doc("The name, which is unique in the pod."),
-        string("image").example("registry.invalid/app:1").example("registry.invalid/app:2").doc("The image."),
+        string("image").needed().example("registry.invalid/app:1").example("registry.invalid/app:2").doc("The image."),
         string("image_pull_policy")
             .optional_computed()
             .example("Always")
@@ -25,10 +45,17 @@ pub fn declare() -> Block {
         blocks("env_from", environment::source()).doc("Config maps and secrets whose keys all become variables."),
         blocks("port", port()).at("ports").key(&["container_port", "protocol"]).doc("The ports that it listens on."),
         block("resources", resources()).cleared_when_removed().doc("The CPU, memory and other resources."),
-        blocks("volume_mount", mount()).at("volumeMounts").key(&["mount_path"]).doc("Volumes mounted as files."),
-        blocks("volume_device", device()).at("volumeDevices").doc("Volumes attached as raw devices."),
-        section("startup_probe", probe.clone()).doc("Holds back the other probes until it passes."),
-        section("liveness_probe", probe.clone()).doc("Restarts the container when it fails."),
+        blocks("volume_mount", mount())
+            .at("volumeMounts")
+            .key(&["mount_path"])
+            .tried_with("../volume", json!(claims))
+            .doc("Volumes mounted as files."),
+        blocks("volume_device", device())
+            .at("volumeDevices")
+            .tried_with("../volume", json!(claims))
+            .doc("Volumes attached as raw devices."),
+        section("startup_probe", decisive.clone()).doc("Holds back the other probes until it passes."),
+        section("liveness_probe", decisive).doc("Restarts the container when it fails."),
         section("readiness_probe", probe).doc("Takes the pod out of its services while it fails."),
         section("lifecycle", probe::hooks()).doc("Actions around the start and the stop."),
         section("security_context", security::of_container()).doc("Security settings, which override the pod's."),

@@ -5,7 +5,11 @@ use tfkeel_sdk::prelude::*;
 use crate::shared::{quantity, reference, section};
 
 pub fn variable() -> Block {
-    let key = Block::new([reference("name").doc("The object."), reference("key").doc("The key."), optional()]);
+    let key = Block::new([
+        reference("name").needed().doc("The object."),
+        reference("key").needed().doc("The key."),
+        optional(),
+    ]);
     let origin = Block::new([
         section("config_map_key_ref", key.clone()).doc("A key of a config map."),
         section("secret_key_ref", key).doc("A key of a secret."),
@@ -38,8 +42,12 @@ pub fn optional() -> Field {
 
 pub fn field_ref() -> Field {
     let fields = Block::new([
-        string("api_version").default("v1").example("v1").doc("The version in which the path is written."),
-        string("field_path").example("metadata.name").example("metadata.namespace").doc("The field's path."),
+        string("api_version")
+            .default("v1")
+            .example("v1")
+            .exempt(Law::NothingIgnored, "The cluster knows only `v1`.")
+            .doc("The version in which the path is written."),
+        string("field_path").needed().example("metadata.name").example("metadata.namespace").doc("The field's path."),
     ]);
     section("field_ref", fields).doc("A field of the pod.")
 }

@@ -7,9 +7,9 @@ use crate::{formats, shared::reference};
 
 /// The keys of the config map or secret that the field `object` names.
 pub fn keys(object: &'static str) -> Block {
-    let item = Block::new([reference("key").doc("The key."), path(), own_mode()]);
+    let item = Block::new([reference("key").needed().doc("The key."), path().needed(), own_mode()]);
     Block::new([
-        reference(object).doc("The object."),
+        reference(object).needed().doc("The object."),
         blocks("items", item).key(&["path"]).doc("The keys to show, and where; all of them, if there are none."),
         environment::optional(),
     ])

@@ -1,13 +1,14 @@
 //! The spec of a pod, which every workload has a template of.
 
 mod container;
-mod environment;
+pub mod environment;
 mod files;
 mod probe;
 mod projected;
 mod scheduling;
 mod security;
-mod storage;
+pub mod storage;
+pub mod template;
 mod volume;
 
 use std::sync::LazyLock;
@@ -45,17 +46,16 @@ pub fn upgrade_resources(state: &mut Json, path: &str) {
 }
 
 fn declare() -> Block {
-    let container = container::declare();
     let pull_secret = Block::new([reference("name").required().doc("The secret. An empty name is left out.")]);
     let gate = Block::new([reference("condition_type").required().doc("The pod condition that must be true.")]);
     let os = Block::new([string("name").required().one_of(&["linux", "windows"]).doc("The operating system.")]);
     Block::new([
-        blocks("container", container.clone()).at("containers").key(&["name"]).doc("The containers."),
-        blocks("init_container", container)
+        blocks("container", container::main()).at("containers").key(&["name"]).needed().doc("The containers."),
+        blocks("init_container", container::init())
             .at("initContainers")
             .key(&["name"])
             .doc("Containers that run one after another, before the others start."),
-        blocks("volume", volume::declare()).at("volumes").key(&["name"]).doc("Volumes that containers can mount."),
+        volume::list(),
         blocks("image_pull_secrets", pull_secret)
             .cleared_when_removed()
             .left_out_if_empty()

@@ -30,12 +30,13 @@ pub fn hooks() -> Block {
 }
 
 fn actions() -> Block {
-    let exec = Block::new([string_list("command").doc("The program and its arguments. No shell is involved.")]);
-    let header = Block::new([reference("name").doc("The header's name."), string("value").doc("Its value.")]);
+    let exec =
+        Block::new([string_list("command").needed().doc("The program and its arguments. No shell is involved.")]);
+    let header = Block::new([reference("name").needed().doc("The header's name."), string("value").doc("Its value.")]);
     let request = Block::new([
         string("scheme").default("HTTP").one_of(&["HTTP", "HTTPS"]).doc("The scheme."),
         reference("host").doc("The host, if not the pod's address."),
-        port("port").doc("The port's number or name."),
+        port("port").needed().doc("The port's number or name."),
         string("path").cleared_when_removed().example("/one").example("/two").doc("The path, if not `/`."),
         blocks("http_header", header).at("httpHeaders").doc("Headers to send."),
     ]);

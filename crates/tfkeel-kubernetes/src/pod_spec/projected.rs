@@ -31,8 +31,22 @@ pub fn declare() -> Block {
             .required()
             .sent_as(Codec::new(|groups| Ok(one_by_one(&groups)), |sent| Some(sent.clone())))
             .read_by(grouped_as_held)
+            .compared_as(in_blocks_of_one)
             .doc("What the directory holds."),
     ])
+}
+
+/// Each source in a block of its own, as upstream's state and an import have them.
+fn in_blocks_of_one(groups: &Value) -> Value {
+    let mut blocks = Vec::new();
+    for (group, (name, ..)) in groups.items().iter().flat_map(|group| KINDS.map(|kind| (group, kind))) {
+        if group.is_unknown() || group.get(name).is_unknown() {
+            return Value::Unknown;
+        }
+        let alone = |source: &Value| Value::object([(name, Value::List(vec![source.clone()]))]);
+        blocks.extend(group.get(name).items().iter().map(alone));
+    }
+    Value::List(blocks)
 }
 
 fn one_by_one(groups: &Json) -> Json {
@@ -54,7 +68,7 @@ fn one_by_one(groups: &Json) -> Json {
 
 /// The sources in the blocks that the state has, as far as they fit, and each of the others in a block of its own.
 fn grouped_as_held(projected: &Json, held: &Value) -> Option<Json> {
-    let mut sources = projected.at("sources").as_array()?.iter().peekable();
+    let mut sources = projected.items("sources").iter().peekable();
     let mut groups = Vec::new();
     for block in held.get("sources").items() {
         let mut group = json!({});

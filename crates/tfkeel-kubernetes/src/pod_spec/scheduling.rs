@@ -32,6 +32,7 @@ fn weight() -> Field {
 fn node_affinity() -> Block {
     let terms = blocks("node_selector_term", selector::node_term())
         .at("nodeSelectorTerms")
+        .needed()
         .doc("Terms, of which one must hold.");
     let preference = block("preference", selector::node_term()).required().doc("The nodes that it favours.");
     Block::new([
@@ -56,7 +57,7 @@ fn pod_affinity() -> Block {
 
 fn toleration() -> Block {
     Block::new([
-        reference("key").doc("The taint's key; any, if unset."),
+        reference("key").needed().doc("The taint's key; any, if unset."),
         string("operator").default("Equal").one_of(&["Equal", "Exists"]).doc("Whether the value must match too."),
         reference("value").tried_with("operator", "Equal").doc("The taint's value."),
         string("effect").one_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]).doc("Its effect; any, if unset."),
@@ -69,7 +70,7 @@ fn toleration() -> Block {
 fn spread() -> Block {
     let policy = |name| string(name).one_of(&["Honor", "Ignore"]);
     Block::new([
-        reference("topology_key").doc("The node label whose values are the domains."),
+        reference("topology_key").needed().doc("The node label whose values are the domains."),
         count("max_skew", 1).default(1).doc("By how many pods two domains may differ."),
         count("min_domains", 1)
             .tried_with("when_unsatisfiable", "DoNotSchedule")

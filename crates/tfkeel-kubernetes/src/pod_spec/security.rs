@@ -12,7 +12,10 @@ pub fn of_pod() -> Block {
     let windows = Block::new([
         string("gmsa_credential_spec").doc("The credential spec of a group managed service account."),
         reference("gmsa_credential_spec_name").doc("The object that holds such a spec."),
-        boolean("host_process").default(false).doc("Whether the containers run as processes of the node."),
+        boolean("host_process")
+            .default(false)
+            .tried_with("../../host_network", true)
+            .doc("Whether the containers run as processes of the node."),
         reference("run_as_username").at("runAsUserName").doc("The Windows user."),
     ]);
     common().and([

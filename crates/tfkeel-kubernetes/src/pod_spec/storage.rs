@@ -43,7 +43,8 @@ fn secret_ref() -> Field {
 
 fn on_the_node() -> [Field; 3] {
     let kinds = &["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
-    let host_path = [path().doc("The path on the node."), string("type").one_of(kinds).doc("What must be there.")];
+    let host_path =
+        [path().needed().doc("The path on the node."), string("type").one_of(kinds).doc("What must be there.")];
     let flex_volume = [
         reference("driver").required().doc("The driver."),
         string_map("options").doc("Settings for the driver."),
@@ -81,7 +82,7 @@ fn disks() -> [Field; 7] {
     let photon = [string("pd_id").at("pdID").required().doc("The disk's ID."), fs_type()];
     let vsphere = [string("volume_path").required().doc("The path of the VMDK."), fs_type()];
     let flocker = [
-        reference("dataset_name").conflicts_with(&["dataset_uuid"]).doc("The dataset's name."),
+        reference("dataset_name").needed().conflicts_with(&["dataset_uuid"]).doc("The dataset's name."),
         string("dataset_uuid").at("datasetUUID").doc("The dataset's UUID."),
     ];
     [

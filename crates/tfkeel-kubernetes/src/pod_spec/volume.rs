@@ -1,6 +1,6 @@
 //! A volume of a pod, and the sources that only a pod can have.
 
-use tfkeel_sdk::prelude::*;
+use tfkeel_sdk::{codec::Codec, prelude::*};
 
 use super::{files, projected, storage};
 use crate::{
@@ -25,10 +25,20 @@ const NOT_IN_A_POD: [&str; 5] = [
     "rbd.secret_ref.namespace",
 ];
 
-pub fn declare() -> Block {
+/// The volumes of a pod. The server gives one without a source an empty directory.
+pub fn list() -> Field {
+    blocks("volume", declare())
+        .at("volumes")
+        .key(&["name"])
+        .compared_as(with_implied)
+        .sent_as(Codec::new(|volumes| Ok(without_implied(volumes)), |sent| Some(sent.clone())))
+        .doc("Volumes that containers can mount.")
+}
+
+fn declare() -> Block {
     let secret = files::keys("secret_name").and([files::default_mode()]);
     let volume = Block::new([
-        reference("name").doc("The name by which containers mount it."),
+        reference("name").needed().doc("The name by which containers mount it."),
         section("config_map", files::keys("name").and([files::default_mode()])).doc("The keys of a config map."),
         section("secret", secret).doc("The keys of a secret."),
         section("downward_api", files::facts().and([files::default_mode()]))
@@ -56,10 +66,32 @@ fn refuse_misplaced(volume: &Value, report: &mut Report<'_>) {
     }
 }
 
-/// The server gives a volume without a source an empty directory, which is no drift.
+fn has_no_source(volume: &Value) -> bool {
+    volume.as_map().is_some() && SOURCES.iter().all(|source| volume.get(source).is_empty())
+}
+
 fn unless_implied(volume: &Json, held: &Value) -> Option<Json> {
-    let has_no_source = !held.is_null() && SOURCES.iter().all(|source| held.get(source).is_empty());
-    Some(volume.at("emptyDir")).filter(|found| !(has_no_source && **found == json!({}))).cloned()
+    Some(volume.at("emptyDir")).filter(|found| !(has_no_source(held) && **found == json!({}))).cloned()
+}
+
+fn with_implied(volumes: &Value) -> Value {
+    let spelt_out = |mut volume: Value| {
+        if has_no_source(&volume) {
+            volume.set("empty_dir", Value::from_json(&json!([{}])));
+        }
+        volume
+    };
+    volumes.items().iter().cloned().map(spelt_out).collect()
+}
+
+/// An update is laid over the server's copy, whose empty directory must give way to a new source.
+fn without_implied(mut volumes: Json) -> Json {
+    for volume in volumes.as_array_mut().into_iter().flatten().filter_map(Json::as_object_mut) {
+        if volume.keys().any(|key| !matches!(key.as_str(), "name" | "emptyDir")) {
+            volume.remove("emptyDir");
+        }
+    }
+    volumes
 }
 
 fn empty_dir() -> Block {
@@ -73,7 +105,7 @@ fn empty_dir() -> Block {
 }
 
 fn existing_claim() -> Block {
-    Block::new([reference("claim_name").doc("The claim."), storage::read_only().default(false)])
+    Block::new([reference("claim_name").needed().doc("The claim."), storage::read_only().default(false)])
 }
 
 fn own_claim() -> Block {
@@ -90,14 +122,14 @@ fn csi() -> Block {
         string_map("volume_attributes").doc("Settings for the driver."),
         storage::fs_type().always_sent(),
         storage::read_only().always_sent(),
-        section("node_publish_secret_ref", Block::new([reference("name").doc("The secret.")]))
+        section("node_publish_secret_ref", Block::new([reference("name").needed().doc("The secret.")]))
             .doc("Credentials for the driver."),
     ])
 }
 
 fn git_repo() -> Block {
     Block::new([
-        string("repository").doc("The repository's URL."),
+        string("repository").needed().doc("The repository's URL."),
         string("revision").doc("The commit."),
         string("directory").format(&formats::RELATIVE_PATH).doc("The directory to clone into."),
     ])

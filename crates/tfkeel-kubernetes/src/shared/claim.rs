@@ -12,6 +12,7 @@ pub fn spec() -> Block {
             .example(json!({"storage": "8Gi"}))
             .doc("The most storage."),
         amounts("requests")
+            .needed()
             .example(json!({"storage": "1Gi"}))
             .example(json!({"storage": "2Gi"}))
             .doc("The least storage."),

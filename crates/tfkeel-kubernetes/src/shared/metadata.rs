@@ -19,6 +19,11 @@ pub fn template() -> Field {
     declare(fields())
 }
 
+/// Of a template that may name a namespace, which its controller disregards.
+pub fn namespaced_template() -> Field {
+    declare(fields().and([namespace().without_default().doc("A namespace. What is made stays in its owner's.")]))
+}
+
 /// Of an object that a data source finds by name.
 pub fn looked_up(namespaced: bool) -> Field {
     let fields = fields().and(namespaced.then(namespace));
@@ -40,6 +45,14 @@ pub fn labels_and_annotations() -> Block {
 /// Labels, or what a selector asks of them.
 pub fn labels(name: &'static str) -> Field {
     string_map(name).format(&formats::LABEL_VALUE).example(json!({"app": "one"})).example(json!({"tier": "two"}))
+}
+
+/// The cluster gives a job or replication controller without labels those of its template, even after `labels = {}`.
+pub fn hide_inherited_labels(call: &Call, object: &mut Json) {
+    let is_bare = call.values().at("metadata.labels").is_empty() && !call.is_import();
+    if is_bare && object.at("metadata.labels") == object.at("spec.template.metadata.labels") {
+        object.take_at("metadata.labels");
+    }
 }
 
 fn declare(fields: Block) -> Field {
@@ -80,7 +93,8 @@ fn namespace() -> Field {
         .doc("The namespace that holds the object.")
 }
 
-fn check_keys(metadata: &Value, report: &mut Report<'_>) {
+/// The rule for the keys of labels and annotations.
+pub fn check_keys(metadata: &Value, report: &mut Report<'_>) {
     for (map, any_case) in [("labels", false), ("annotations", true)] {
         for (key, _) in metadata.get(map).entries() {
             if !formats::is_qualified_name(&if any_case { key.to_lowercase() } else { key.to_owned() }) {

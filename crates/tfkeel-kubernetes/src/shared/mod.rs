@@ -3,6 +3,7 @@
 pub mod claim;
 pub mod metadata;
 pub mod selector;
+pub mod service_call;
 
 use tfkeel_sdk::prelude::*;
 
@@ -31,6 +32,17 @@ pub fn port_number(name: &'static str) -> Field {
 /// A port's number or name.
 pub fn port(name: &'static str) -> Field {
     string(name).format(&formats::PORT).sent_as(codec::integer_or_text())
+}
+
+/// A number of pods, or a share of them such as `25%`.
+pub fn pod_count(name: &'static str) -> Field {
+    static FORMAT: Format = Format::new(
+        "a whole number or a percentage, such as \"2\" or \"25%\"",
+        |text| text.strip_suffix('%').unwrap_or(text).parse::<u32>().is_ok(),
+        &["2", "50%"],
+    )
+    .same_if(format::INTEGER.same);
+    string(name).format(&FORMAT).sent_as(codec::integer_or_text())
 }
 
 /// A quantity, such as `1Gi`.

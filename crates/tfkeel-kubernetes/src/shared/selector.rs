@@ -2,18 +2,22 @@
 
 use tfkeel_sdk::prelude::*;
 
-use super::{reference, section};
+use super::section;
 
 /// A label selector.
 pub fn labels(name: &'static str) -> Field {
-    let fields = Block::new([
+    section(name, fields())
+}
+
+/// What a label selector holds.
+pub fn fields() -> Block {
+    Block::new([
         blocks("match_expressions", requirement()).doc("Conditions on labels, which must all hold."),
         string_map("match_labels")
-            .example(json!({"app": "one"}))
-            .example(json!({"tier": "two"}))
+            .example(json!({"app": "${n}"}))
+            .example(json!({"tier": "${n}"}))
             .doc("Labels that must all be present with these values."),
-    ]);
-    section(name, fields)
+    ])
 }
 
 /// One way for a node to qualify.
@@ -23,7 +27,7 @@ pub fn node_term() -> Block {
     let on_field = Block::new([
         string("key").required().example("metadata.name").doc("The field of the node."),
         operator().required(),
-        values().example(json!(["first"])).example(json!(["second"])),
+        values().without_examples().example(json!(["first"])).example(json!(["second"])),
     ]);
     Block::new([
         blocks("match_expressions", on_label).doc("Conditions on the node's labels, which must all hold."),
@@ -32,13 +36,21 @@ pub fn node_term() -> Block {
 }
 
 fn requirement() -> Block {
-    Block::new([reference("key").doc("The label's key."), operator(), values()])
+    Block::new([string("key").needed().example("app").example("tier").doc("The label's key."), operator(), values()])
 }
 
 fn operator() -> Field {
-    string("operator").example("In").example("NotIn").doc("How it relates to `values`, such as `In` or `NotIn`.")
+    string("operator")
+        .needed()
+        .example("In")
+        .example("NotIn")
+        .doc("How it relates to `values`, such as `In` or `NotIn`.")
 }
 
 fn values() -> Field {
-    string_set("values").doc("What it is compared with. `Exists` and `DoesNotExist` take none.")
+    string_set("values")
+        .needed()
+        .example(json!(["${n}"]))
+        .example(json!(["${n}", "other"]))
+        .doc("What it is compared with. `Exists` and `DoesNotExist` take none.")
 }

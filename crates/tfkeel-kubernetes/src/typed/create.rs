@@ -4,7 +4,11 @@ use tfkeel_sdk::{prelude::*, wait};
 use uuid::Uuid;
 
 use super::{Kind, kind};
-use crate::{Client, client::ApiPath, formats};
+use crate::{
+    Client,
+    client::{ApiPath, Progress},
+    formats,
+};
 
 /// The API's own rules for a generated name: no vowels, and room for five letters within a DNS label.
 const SUFFIX_LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
@@ -34,6 +38,18 @@ pub async fn create(client: &Client, kind: Kind, call: &mut Call) -> Result<(Api
     };
     call.created(kind::id(&path));
     call.set("metadata.name", path.name());
+    Ok((path, object))
+}
+
+/// Waits for the cluster to make the object, lays the configuration over it, and records it in `call`.
+pub async fn adopt(client: &Client, kind: Kind, call: &mut Call) -> Result<(ApiPath, Json)> {
+    let path = kind.collection(call.text("metadata.namespace")).named(call.required("metadata.name")?);
+    let exists = |object: Option<&Json>| {
+        Ok(object.map_or_else(|| Progress::Waiting("it does not exist yet".to_owned()), |_| Progress::Done(())))
+    };
+    client.wait_until(&path, &path.to_string(), exists).await?;
+    let object = client.merge_patch(&path, &call.body()?).await?;
+    call.created(kind::id(&path));
     Ok((path, object))
 }
 

@@ -2,7 +2,11 @@
 
 use tfkeel_sdk::prelude::*;
 
-use super::{Conduct, lifecycle::Stock, lookup::ByName};
+use super::{
+    Conduct,
+    lifecycle::Stock,
+    lookup::{ByName, Existing},
+};
 use crate::{Client, client::ApiPath, shared::metadata};
 
 /// A kind in one version of its API group.
@@ -12,17 +16,28 @@ pub struct Kind {
     pub(super) name: &'static str,
     plural: &'static str,
     namespaced: bool,
+    identity_version: Option<i64>,
 }
 
 impl Kind {
     /// A kind whose objects are in a namespace.
     pub const fn namespaced(api_version: &'static str, name: &'static str, plural: &'static str) -> Self {
-        Self { api_version, name, plural, namespaced: true }
+        Self { api_version, name, plural, namespaced: true, identity_version: Some(1) }
     }
 
     /// A kind whose objects are in none.
     pub const fn cluster_wide(api_version: &'static str, name: &'static str, plural: &'static str) -> Self {
-        Self { api_version, name, plural, namespaced: false }
+        Self { api_version, name, plural, namespaced: false, identity_version: Some(1) }
+    }
+
+    /// For a type that has no identity upstream, which could not take back a state that had one.
+    pub const fn without_identity(self) -> Self {
+        Self { identity_version: None, ..self }
+    }
+
+    /// For a type whose identity has another version than 1 upstream.
+    pub const fn with_identity_version(self, version: i64) -> Self {
+        Self { identity_version: Some(version), ..self }
     }
 
     /// `metadata` and these fields.
@@ -32,12 +47,22 @@ impl Kind {
 
     /// A resource with the stock lifecycle. `fields` come from [`with`](Self::with).
     pub fn resource(self, doc: &'static str, fields: Block, conduct: impl Conduct) -> Resource<Client> {
-        Resource::new(doc, fields, Stock { kind: self, conduct }).omits_empty().identity(self.identity())
+        let resource = Resource::new(doc, fields, Stock { kind: self, conduct }).omits_empty();
+        self.identity_version.into_iter().fold(resource, |resource, version| resource.identity(self.identity(version)))
     }
 
     /// A data source that finds one object by `metadata`, and has these fields too.
     pub fn data_source(self, doc: &'static str, fields: impl IntoIterator<Item = Field>) -> DataSource<Client> {
-        DataSource::new(doc, Block::new([metadata::looked_up(self.namespaced)]).and(fields), ByName(self))
+        DataSource::new(doc, self.looked_up(fields), ByName(self))
+    }
+
+    /// As [`data_source`](Self::data_source), but a missing object is an error.
+    pub fn strict_data_source(self, doc: &'static str, fields: impl IntoIterator<Item = Field>) -> DataSource<Client> {
+        DataSource::new(doc, self.looked_up(fields), Existing(self))
+    }
+
+    fn looked_up(self, fields: impl IntoIterator<Item = Field>) -> Block {
+        Block::new([metadata::looked_up(self.namespaced)]).and(fields)
     }
 
     /// All its objects in `namespace`, which a cluster-wide kind disregards.
@@ -57,11 +82,12 @@ impl Kind {
         }
     }
 
-    fn identity(self) -> Identity {
-        let identity = Identity::new(1, move |state| self.identity_of(state), move |identity| self.id_of(identity))
-            .required("api_version", "The API version, such as `v1` or `apps/v1`.")
-            .required("kind", "The kind.")
-            .required("name", "The object's name.");
+    fn identity(self, version: i64) -> Identity {
+        let identity =
+            Identity::new(version, move |state| self.identity_of(state), move |identity| self.id_of(identity))
+                .required("api_version", "The API version, such as `v1` or `apps/v1`.")
+                .required("kind", "The kind.")
+                .required("name", "The object's name.");
         if self.namespaced { identity.optional("namespace", "Its namespace; `default` if unset.") } else { identity }
     }
 

@@ -13,7 +13,10 @@ pub struct Stock<T> {
 #[async_trait]
 impl<T: Conduct> Lifecycle<Client> for Stock<T> {
     async fn create(&self, client: &Client, call: &mut Call) -> Result<Json> {
-        let (path, object) = create::create(client, self.kind, call).await?;
+        let (path, object) = match T::IS_PROVIDED {
+            true => create::adopt(client, self.kind, call).await?,
+            false => create::create(client, self.kind, call).await?,
+        };
         self.settled(client, call, &path, object).await
     }
 
@@ -31,9 +34,14 @@ impl<T: Conduct> Lifecycle<Client> for Stock<T> {
     async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {
         let path = self.kind.locate(call.id()?)?;
         let options = if T::DELETES_DEPENDANTS_FIRST { json!({"propagationPolicy": "Foreground"}) } else { json!({}) };
-        if client.delete(&path, &options).await? {
+        if client.delete(&path, &options).await? && !T::IS_PROVIDED {
             client.wait_until_gone(&path).await?;
         }
+        Ok(())
+    }
+
+    async fn plan(&self, planning: &mut Planning<'_, Client>) -> Result<()> {
+        self.conduct.plan(planning.config, planning.prior, &mut planning.planned);
         Ok(())
     }
 }
@@ -67,7 +75,7 @@ impl<T: Conduct> Stock<T> {
     async fn settled(&self, client: &Client, call: &mut Call, path: &ApiPath, object: Json) -> Result<Json> {
         match self.conduct.settle(client, call, path, object.clone()).await {
             Ok(object) => Ok(self.shown(client, call, object)),
-            Err(error) => Err(diagnosis::explained(client, &object, error).await),
+            Err(error) => Err(diagnosis::explained(client, path, object, error).await),
         }
     }
 

@@ -21,6 +21,22 @@ impl Lookup<Client> for ByName {
     }
 }
 
+/// As [`ByName`], but a missing object is an error.
+pub struct Existing(pub Kind);
+
+#[async_trait]
+impl Lookup<Client> for Existing {
+    async fn read(&self, client: &Client, call: &mut Call) -> Result<Json> {
+        match ByName(self.0).read(client, call).await? {
+            Json::Null => {
+                let detail = format!("The cluster has none named {:?}. Check `metadata`.", call.id()?);
+                Err(Error::new(format!("No such {}", self.0.name), detail))
+            }
+            object => Ok(object),
+        }
+    }
+}
+
 /// Expressions such as `lookup(metadata[0].labels, ...)` must not meet a null.
 fn blank_metadata(call: &mut Call) {
     let blank = json!({"annotations": {}, "labels": {}, "generation": 0, "resource_version": "", "uid": ""});

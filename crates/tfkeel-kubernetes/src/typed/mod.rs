@@ -6,6 +6,7 @@ mod kind;
 mod lifecycle;
 mod lookup;
 
+pub use create::create;
 pub use diagnosis::account;
 pub use kind::Kind;
 use tfkeel_sdk::{Provider, prelude::*};
@@ -17,6 +18,12 @@ use crate::{Client, client::ApiPath};
 pub trait Conduct: Send + Sync + 'static {
     /// Whether a delete also waits for the objects that this one owns.
     const DELETES_DEPENDANTS_FIRST: bool = false;
+
+    /// Whether the cluster makes the object itself, and makes it again once it is deleted. A create then changes it.
+    const IS_PROVIDED: bool = false;
+
+    /// Makes unknown, in `planned`, what the cluster will change for reasons that a declaration cannot give.
+    fn plan(&self, _config: &Value, _prior: &Value, _planned: &mut Value) {}
 
     /// Changes what an update is about to store.
     fn amend(&self, _call: &Call, _object: &mut Json) {}
