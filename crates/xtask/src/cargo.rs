@@ -26,8 +26,14 @@ pub fn remove_variables(command: &mut Command, unwanted: impl Fn(&str) -> bool) 
 
 /// Builds one binary of the `tfkeel` package, and returns its path.
 pub fn build(binary: &str) -> Result<PathBuf> {
+    build_with(binary, &[])
+}
+
+/// The same, with further arguments for `cargo build`. Of several binaries it returns the path of any.
+pub fn build_with(binary: &str, arguments: &[&str]) -> Result<PathBuf> {
     let output = command()
         .args(["build", "--package", "tfkeel", "--bin", binary, "--message-format", "json-render-diagnostics"])
+        .args(arguments)
         .stderr(Stdio::inherit())
         .output()
         .context("could not run cargo")?;

@@ -92,7 +92,7 @@ async fn save(url: &str, path: &Path, bar: &ProgressBar) -> Result<String> {
     Ok(hexadecimal(hash.finish()))
 }
 
-fn hexadecimal(hash: digest::Digest) -> String {
+pub fn hexadecimal(hash: digest::Digest) -> String {
     hash.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -1,7 +1,8 @@
-//! The project's own commands: `cargo xtask demo`, `test`, `laws` and `tools`.
+//! The project's own commands: `cargo xtask demo`, `test`, `laws`, `dist` and `tools`.
 
 mod cargo;
 mod demo;
+mod dist;
 mod download;
 mod laws;
 mod test;
@@ -34,6 +35,10 @@ enum Task {
     },
     /// Run the laws that every type obeys, on as many generated cases as you like
     Laws(laws::Options),
+    /// Build the files of a release, and a mirror that `init` accepts
+    Dist(dist::Options),
+    /// Write the reference pages under docs/providers again, from the declarations
+    Docs,
     /// Only get the tools, for use with plain `cargo test`, and print where they are
     Tools(Tools),
 }
@@ -65,6 +70,13 @@ fn run(task: Task) -> Result<()> {
         Task::Demo { tools, options } => demo::run(tools.prepare()?, options),
         Task::Test { tools, arguments } => test::run(&tools.prepare()?, &arguments),
         Task::Laws(options) => laws::run(&options),
+        Task::Dist(options) => dist::run(&options),
+        Task::Docs => {
+            let mut cargo = cargo::command();
+            cargo.args(["test", "--package", "tfkeel", "--test", "cli", "reference::the_pages"]).env("TFKEEL_WRITE_DOCS", "1");
+            anyhow::ensure!(cargo.status()?.success(), "the pages were not written");
+            Ok(())
+        }
         Task::Tools(tools) => {
             println!("{}", tools.prepare()?.display());
             for tool in Tool::CLUSTER {
