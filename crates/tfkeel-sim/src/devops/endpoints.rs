@@ -48,7 +48,7 @@ pub(super) const FAMILY: SharedFamily = SharedFamily {
     not_found: "ServiceEndpointNotFoundException",
 };
 
-/// The authorization parameters that read back as `null`, in lower case.
+/// The authorization parameters and data that read back as `null`, in lower case.
 const CONFIDENTIAL: &[&str] = &[
     // Marked `isConfidential` in the specification's list of endpoint types.
     "accesstoken",
@@ -62,6 +62,7 @@ const CONFIDENTIAL: &[&str] = &[
     "kubeconfig",
     "nugetkey",
     "password",
+    "privatekey",
     "publishprofile",
     "serviceaccountcertificate",
     "servicebusconnectionstring",
@@ -69,7 +70,6 @@ const CONFIDENTIAL: &[&str] = &[
     "serviceprincipalkey",
     // Assumed, for types that the list lacks.
     "apikey",
-    "privatekey",
     "secret",
     "sessiontoken",
 ];
@@ -89,13 +89,15 @@ pub(super) fn finish_setups(state: &mut State) {
     }
 }
 
-fn is_confidential(name: &str) -> bool {
+pub(super) fn is_confidential(name: &str) -> bool {
     CONFIDENTIAL.contains(&name.to_lowercase().as_str())
 }
 
 fn present(mut endpoint: Value) -> Value {
-    for (_, secret) in endpoint.fields_mut(PARAMETERS).filter(|(name, _)| is_confidential(name)) {
-        *secret = Value::Null;
+    for part in ["data", PARAMETERS] {
+        for (_, secret) in endpoint.fields_mut(part).filter(|(name, _)| is_confidential(name)) {
+            *secret = Value::Null;
+        }
     }
     endpoint
 }
@@ -158,7 +160,12 @@ fn update(context: &mut Context) -> Answer {
 
 fn share(context: &mut Context) -> Answer {
     let mut endpoint = FAMILY.existing(context)?;
-    let references = [endpoint.items(FAMILY.references), context.call.json()?.items("")].concat();
+    let (held, added) = (endpoint.items(FAMILY.references), context.call.json()?);
+    for project in added.items("").iter().map(|reference| reference.text("projectReference.id")) {
+        let is_new = !held.iter().any(|reference| reference.is("projectReference.id", project));
+        ensure(is_new, FAMILY.duplicate.0, FAMILY.duplicate.1, "The project already has this endpoint.")?;
+    }
+    let references = [held, added.items("")].concat();
     endpoint.set(FAMILY.references, references);
     FAMILY.accept(context, &mut endpoint)?;
     save(context, endpoint);
@@ -182,16 +189,20 @@ fn accept(context: &Context, earlier: &Value) -> Result<Value, Refusal> {
     FAMILY.accept(context, &mut endpoint)?;
     required(&endpoint, "type")?;
     required(&endpoint, "authorization.scheme")?;
-    Url::parse(required(&endpoint, "url")?).map_err(|_| invalid("url must be an absolute URL."))?;
+    // These have their address in `data`, or in the OAuth configuration that they name.
+    if !endpoint.is("type", "ssh") && !endpoint.is("authorization.scheme", "OAuth2") {
+        Url::parse(required(&endpoint, "url")?).map_err(|_| invalid("url must be an absolute URL."))?;
+    }
     for (name, value) in endpoint.fields("data").chain(endpoint.fields(PARAMETERS)) {
         ensure(!value.is_object() && !value.is_array(), 400, "ArgumentException", format!("{name} must be a text."))?;
     }
 
     // A secret sent as `null` keeps its value, so that what was read can be written back.
-    for (name, secret) in
-        endpoint.fields_mut(PARAMETERS).filter(|(name, value)| is_confidential(name) && value.is_null())
-    {
-        *secret = parameter(earlier, name).cloned().unwrap_or_default();
+    for part in ["data", PARAMETERS] {
+        for (name, secret) in endpoint.fields_mut(part).filter(|(name, value)| is_confidential(name) && value.is_null())
+        {
+            *secret = input(earlier, part, name).cloned().unwrap_or_default();
+        }
     }
     drop_nulls(&mut endpoint);
     if endpoint.is("type", "kubernetes") {
@@ -208,9 +219,9 @@ fn accept(context: &Context, earlier: &Value) -> Result<Value, Refusal> {
     Ok(endpoint)
 }
 
-/// Parameter names compare without regard to case.
-fn parameter<'a>(endpoint: &'a Value, name: &str) -> Option<&'a Value> {
-    endpoint.fields(PARAMETERS).find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+/// The names of inputs compare without regard to case.
+fn input<'a>(endpoint: &'a Value, part: &str, name: &str) -> Option<&'a Value> {
+    endpoint.fields(part).find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
 
 fn check_kubernetes(endpoint: &Value) -> Result<(), Refusal> {
@@ -220,7 +231,7 @@ fn check_kubernetes(endpoint: &Value) -> Result<(), Refusal> {
         "AzureSubscription" => required(endpoint, "data.clusterId").map(|_| "azureTenantId")?,
         _ => return Err(invalid("authorizationType must be Kubeconfig, ServiceAccount or AzureSubscription.")),
     };
-    let given = parameter(endpoint, needed).is_some_and(|value| !value.text("").is_empty());
+    let given = input(endpoint, PARAMETERS, needed).is_some_and(|value| !value.text("").is_empty());
     ensure(given, 400, "ArgumentException", format!("The authorization parameter {needed} is needed."))
 }
 

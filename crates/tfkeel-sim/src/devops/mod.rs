@@ -6,6 +6,7 @@ mod context;
 mod definitions;
 mod discovery;
 mod endpoint_proxy;
+mod endpoint_types;
 mod endpoints;
 mod features;
 mod git_history;
@@ -40,6 +41,7 @@ const FAMILIES: &[&[Location]] = &[
     definitions::LOCATIONS,
     discovery::LOCATIONS,
     endpoint_proxy::LOCATIONS,
+    endpoint_types::LOCATIONS,
     endpoints::LOCATIONS,
     features::LOCATIONS,
     git_history::LOCATIONS,
