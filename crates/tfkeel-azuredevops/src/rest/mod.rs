@@ -21,6 +21,11 @@ pub trait Steps: Send + Sync + 'static {
     /// Where its objects are.
     fn collection(&self) -> &Collection;
 
+    /// Amends or refuses a plan.
+    async fn plan(&self, _planning: &mut Planning<'_, Client>) -> Result<()> {
+        Ok(())
+    }
+
     /// Refuses a create or update, or [sets](Call::set) values that its body needs.
     fn derive(&self, _call: &mut Call) -> Result<()> {
         Ok(())
@@ -96,6 +101,10 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
 
     async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {
         self.0.delete(client, call).await
+    }
+
+    async fn plan(&self, planning: &mut Planning<'_, Client>) -> Result<()> {
+        self.0.plan(planning).await
     }
 
     async fn import(&self, client: &Client, call: &mut Call) -> Result<()> {

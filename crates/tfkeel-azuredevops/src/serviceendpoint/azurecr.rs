@@ -1,8 +1,8 @@
-//! `azuredevops_serviceendpoint_azurecr`.
+//! `azuredevops_serviceendpoint_azurecr`, and its data source.
 
 use tfkeel_sdk::prelude::*;
 
-use super::endpoint::{Endpoint, data, parameter, segment_after};
+use super::endpoint::{Endpoint, data, lookup, parameter, segment_after};
 use crate::Client;
 
 const SCHEME: &str = "service_endpoint_authentication_scheme";
@@ -78,6 +78,27 @@ pub(super) fn resource() -> Resource<Client> {
     let fields = places.into_iter().fold(fields, |fields, path| fields.constant(path, ""));
     Endpoint::of_type("dockerregistry")
         .resource("A service connection to an Azure container registry.", fields.constant("data.registrytype", "ACR"))
+}
+
+pub(super) fn data_source() -> DataSource<Client> {
+    let names = [
+        "azurecr_spn_tenantid",
+        "azurecr_subscription_id",
+        "azurecr_subscription_name",
+        "resource_group",
+        "azurecr_name",
+        "service_principal_id",
+        "app_object_id",
+        "spn_object_id",
+        "az_spn_role_assignment_id",
+        "az_spn_role_permissions",
+    ];
+    let shown = lookup::picked(&resource().block, &names);
+    lookup::data_source(
+        "Finds a service connection to an Azure container registry.",
+        "azuredevops_serviceendpoint_azurecr",
+        shown,
+    )
 }
 
 fn write_registry(writing: Writing<'_>, endpoint: &mut Json) -> Result<(), String> {

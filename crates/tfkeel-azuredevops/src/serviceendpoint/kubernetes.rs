@@ -27,7 +27,6 @@ pub(super) fn resource() -> Resource<Client> {
         access("service_account", &["ServiceAccount"], "Token", service_account()).doc("Access by a service account."),
     ]);
     Endpoint::of_type("kubernetes")
-        .scheme_follows(&["authorization_type"])
         .deriving(choose_context)
         .resource("A service connection to a Kubernetes cluster.", fields)
 }
@@ -90,7 +89,7 @@ fn kubeconfig() -> Block {
         parameter(string("cluster_context"), "clusterContext")
             .optional_computed()
             .always_sent()
-            .follows(&["kube_config"])
+            .follows(&["kube_config", "kube_config_wo_version"])
             .doc("The context to use. By default the kubeconfig's `current-context`, or else its first."),
         accept_untrusted_certs().default(true),
     ])
@@ -123,7 +122,8 @@ fn choose_context(call: &mut Call) -> Result<()> {
     if !call.values().at("kubeconfig.cluster_context").is_unknown() {
         return Ok(());
     }
-    let (text, prior) = (call.required("kubeconfig.kube_config")?, call.prior().at("kubeconfig"));
+    let text = call.text("kubeconfig.kube_config_wo").map_or_else(|| call.required("kubeconfig.kube_config"), Ok)?;
+    let prior = call.prior().at("kubeconfig");
     let kubeconfig = Kubeconfig::parse(text).map_err(|problem| problem.into_error("kubeconfig.0.kube_config"))?;
     let earlier = prior.text("kube_config").and_then(|text| Kubeconfig::parse(text).ok());
     let context = kubeconfig.context_after(earlier.as_ref(), prior.text("cluster_context")).unwrap_or_default();

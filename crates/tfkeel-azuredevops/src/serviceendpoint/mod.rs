@@ -1,9 +1,46 @@
 //! Service connections. A type declares its own fields, and `endpoint` adds the common ones and the lifecycle.
 
+mod argocd;
+mod artifactory;
+mod aws;
+mod azure_service_bus;
 mod azurecr;
+mod azuredevops;
+mod azurerm;
+mod bitbucket;
+mod black_duck;
+mod catalogue;
+mod checkmarx_one;
+mod checkmarx_sast;
+mod checkmarx_sca;
+mod dockerregistry;
+mod dynamics_lifecycle_services;
 pub(crate) mod endpoint;
+mod externaltfs;
+mod gcp_terraform;
+mod generic;
+mod generic_git;
+mod generic_v2;
+mod github;
+mod gitlab;
+mod incomingwebhook;
+mod jenkins;
+mod jfrog;
 mod kubeconfig;
 mod kubernetes;
+mod maven;
+mod nexus;
+mod npm;
+mod nuget;
+mod octopusdeploy;
+mod openshift;
+mod runpipeline;
+mod servicefabric;
+mod snyk;
+mod sonarcloud;
+mod sonarqube;
+mod ssh;
+mod visualstudiomarketplace;
 
 use tfkeel_sdk::Provider;
 
@@ -11,6 +48,56 @@ use crate::Client;
 
 pub(crate) fn register(provider: Provider<Client>) -> Provider<Client> {
     provider
+        .resource("azuredevops_serviceendpoint_argocd", argocd::resource)
+        .resource("azuredevops_serviceendpoint_artifactory", artifactory::resource)
+        .resource("azuredevops_serviceendpoint_aws", aws::resource)
+        .resource("azuredevops_serviceendpoint_azure_service_bus", azure_service_bus::resource)
         .resource("azuredevops_serviceendpoint_azurecr", azurecr::resource)
+        .resource("azuredevops_serviceendpoint_azuredevops", azuredevops::resource)
+        .resource("azuredevops_serviceendpoint_azurerm", azurerm::resource)
+        .resource("azuredevops_serviceendpoint_bitbucket", bitbucket::resource)
+        .resource("azuredevops_serviceendpoint_black_duck", black_duck::resource)
+        .resource("azuredevops_serviceendpoint_checkmarx_one", checkmarx_one::resource)
+        .resource("azuredevops_serviceendpoint_checkmarx_sast", checkmarx_sast::resource)
+        .resource("azuredevops_serviceendpoint_checkmarx_sca", checkmarx_sca::resource)
+        .resource("azuredevops_serviceendpoint_dockerregistry", dockerregistry::resource)
+        .resource("azuredevops_serviceendpoint_dynamics_lifecycle_services", dynamics_lifecycle_services::resource)
+        .resource("azuredevops_serviceendpoint_externaltfs", externaltfs::resource)
+        .resource("azuredevops_serviceendpoint_gcp_terraform", gcp_terraform::resource)
+        .resource("azuredevops_serviceendpoint_generic", generic::resource)
+        .resource("azuredevops_serviceendpoint_generic_git", generic_git::resource)
+        .resource("azuredevops_serviceendpoint_generic_v2", generic_v2::resource)
+        .resource("azuredevops_serviceendpoint_github", github::resource)
+        .resource("azuredevops_serviceendpoint_github_enterprise", github::enterprise)
+        .resource("azuredevops_serviceendpoint_gitlab", gitlab::resource)
+        .resource("azuredevops_serviceendpoint_incomingwebhook", incomingwebhook::resource)
+        .resource("azuredevops_serviceendpoint_jenkins", jenkins::resource)
+        .resource("azuredevops_serviceendpoint_jfrog_artifactory_v2", jfrog::artifactory)
+        .resource("azuredevops_serviceendpoint_jfrog_distribution_v2", jfrog::distribution)
+        .resource("azuredevops_serviceendpoint_jfrog_platform_v2", jfrog::platform)
+        .resource("azuredevops_serviceendpoint_jfrog_xray_v2", jfrog::xray)
         .resource("azuredevops_serviceendpoint_kubernetes", kubernetes::resource)
+        .resource("azuredevops_serviceendpoint_maven", maven::resource)
+        .resource("azuredevops_serviceendpoint_nexus", nexus::resource)
+        .resource("azuredevops_serviceendpoint_npm", npm::resource)
+        .resource("azuredevops_serviceendpoint_nuget", nuget::resource)
+        .resource("azuredevops_serviceendpoint_octopusdeploy", octopusdeploy::resource)
+        .resource("azuredevops_serviceendpoint_openshift", openshift::resource)
+        .resource("azuredevops_serviceendpoint_runpipeline", runpipeline::resource)
+        .resource("azuredevops_serviceendpoint_servicefabric", servicefabric::resource)
+        .resource("azuredevops_serviceendpoint_snyk", snyk::resource)
+        .resource("azuredevops_serviceendpoint_sonarcloud", sonarcloud::resource)
+        .resource("azuredevops_serviceendpoint_sonarqube", sonarqube::resource)
+        .resource("azuredevops_serviceendpoint_ssh", ssh::resource)
+        .resource("azuredevops_serviceendpoint_visualstudiomarketplace", visualstudiomarketplace::resource)
+        .data_source("azuredevops_serviceendpoint_azurecr", azurecr::data_source)
+        .data_source("azuredevops_serviceendpoint_azurerm", azurerm::data_source)
+        .data_source("azuredevops_serviceendpoint_bitbucket", bitbucket::data_source)
+        .data_source("azuredevops_serviceendpoint_dockerregistry", dockerregistry::data_source)
+        .data_source("azuredevops_serviceendpoint_generic_v2", generic_v2::data_source)
+        .data_source("azuredevops_serviceendpoint_github", github::data_source)
+        .data_source("azuredevops_serviceendpoint_npm", npm::data_source)
+        .data_source("azuredevops_serviceendpoint_sonarcloud", sonarcloud::data_source)
+        .data_source("azuredevops_serviceendpoint_type", catalogue::one)
+        .data_source("azuredevops_serviceendpoint_types", catalogue::all)
 }

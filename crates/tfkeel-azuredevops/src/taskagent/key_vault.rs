@@ -24,7 +24,6 @@ pub(super) fn field() -> Field {
     block("key_vault", fields.marked_by("type", LINKED))
         .inline()
         .tried_with("variable.name", "sample")
-        .exempt(Law::Settles, "Each write records its own time, so an update never equals a create.")
         .doc("The vault whose secrets the variables name.")
 }
 
