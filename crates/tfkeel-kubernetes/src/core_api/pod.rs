@@ -56,7 +56,7 @@ pub fn data_source() -> DataSource<Client> {
         Some(spec)
     };
     let fields = [
-        block("spec", pod_spec::changeable()).computed().read_by(without_token).doc("What it runs."),
+        block("spec", pod_spec::fixed()).computed().read_by(without_token).doc("What it runs."),
         string("status").at("status.phase").computed().doc("Its phase."),
     ];
     KIND.data_source("An existing pod. If there is none, `spec` and `status` are null.", fields)

@@ -20,15 +20,28 @@ use crate::{
     shared::{count, metadata, reference, section},
 };
 
+static SPEC: LazyLock<Block> = LazyLock::new(declare);
+
 /// The spec in a template whose pods are rolled when it changes.
 pub fn changeable() -> Block {
-    static SPEC: LazyLock<Block> = LazyLock::new(declare);
+    const TOKEN: &str = "automount_service_account_token";
+    const LINKS: &str = "enable_service_links";
     SPEC.clone()
+        .adjust(TOKEN, |flag| {
+            flag.read_by(|spec, held| or_drift(spec.at("automountServiceAccountToken"), held.get(TOKEN)))
+        })
+        .adjust(LINKS, |flag| flag.read_by(|spec, held| or_drift(spec.at("enableServiceLinks"), held.get(LINKS))))
+}
+
+/// A template that another tool made may leave a flag open. That is neither value, so it reads as a change until an
+/// apply has written it; upstream would otherwise plan that write after a switch back.
+fn or_drift(flag: &Json, held: &Value) -> Option<Json> {
+    flag.as_bool().or(held.as_bool().map(|held| !held)).map(Json::from)
 }
 
 /// The spec of a pod itself, in which only the deadline can change.
 pub fn fixed() -> Block {
-    changeable().map_fields(Field::replaces).adjust("active_deadline_seconds", Field::updates_in_place)
+    SPEC.clone().map_fields(Field::replaces).adjust("active_deadline_seconds", Field::updates_in_place)
 }
 
 /// Upgrades the pod spec at `path` of a state of version 0, in which `limits` and `requests` were blocks.
