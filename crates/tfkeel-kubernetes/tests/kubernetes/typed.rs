@@ -8,7 +8,7 @@ use tfkeel_sdk::{
 };
 use tfkeel_testkit::{Cluster, Driver, driver::Action, unique_name};
 
-fn on_cluster() -> (&'static Cluster, Driver) {
+pub fn on_cluster() -> (&'static Cluster, Driver) {
     let cluster = Cluster::shared().unwrap();
     let access = cluster.access();
     let settings = json!({
