@@ -12,13 +12,6 @@ use crate::{
 const KIND: Kind = Kind::cluster_wide(API_VERSION, "ValidatingAdmissionPolicy", "validatingadmissionpolicies")
     .with_identity_version(0);
 
-/// Upstream lets these be set, to no effect.
-const SET_BY_CLUSTER: [(&str, &str); 3] = [
-    ("metadata.generation", "metadata.generation"),
-    ("metadata.resource_version", "metadata.resourceVersion"),
-    ("metadata.uid", "metadata.uid"),
-];
-
 pub fn resource() -> Resource<Client> {
     let fields = Block::new([metadata(), one("spec", spec()).required().doc("What it checks.")]);
     KIND.resource("Checks requests with expressions in CEL.", fields.at_least_one_of(&["metadata"]), Policy)
@@ -113,14 +106,15 @@ fn unless_implied(found: &Json, held: &Value, default: &str) -> Option<Json> {
 struct Policy;
 
 impl Conduct for Policy {
+    /// Upstream's schema lets these be set, so they are arguments that the engine neither sends nor reads.
     fn conceal(&self, call: &mut Call, policy: &mut Json) {
-        for (attribute, stored) in SET_BY_CLUSTER {
-            let found = policy.at(stored);
-            let value = if attribute.ends_with("generation") {
-                found.as_i64().map(Value::from)
-            } else {
-                found.as_str().map(Value::from)
-            };
+        let text = |path| policy.text(path).map(Value::from);
+        let found = [
+            ("metadata.generation", policy.at("metadata.generation").as_i64().map(Value::from)),
+            ("metadata.resource_version", text("metadata.resourceVersion")),
+            ("metadata.uid", text("metadata.uid")),
+        ];
+        for (attribute, value) in found {
             value.into_iter().for_each(|value| call.set(attribute, value));
         }
     }

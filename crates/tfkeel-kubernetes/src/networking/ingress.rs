@@ -15,14 +15,12 @@ const ADVICE: &str = "Use kubernetes_ingress_v1.";
 
 pub fn resource() -> Resource<Client> {
     declare(KIND, "Routes HTTP requests from outside the cluster to services.", spec())
-        .tried_with("spec.default_backend", json!({}))
 }
 
 pub fn former_resource() -> Resource<Client> {
     declare(KIND.without_identity(), "An ingress, with the arguments of the API's beta version.", former_spec())
         .upgrade(load_balancer::drop_former_addresses)
         .deprecated(ADVICE)
-        .tried_with("spec.backend", json!({}))
 }
 
 pub fn data_source() -> DataSource<Client> {
@@ -77,7 +75,7 @@ fn with_backends(default: &'static str, backend: fn(&'static str) -> Field, path
     ]);
     Block::new([
         reference("ingress_class_name").optional_computed().doc("Its class; the cluster's default one if unset."),
-        backend(default).at("defaultBackend").doc("Where requests go that no rule matches."),
+        backend(default).at("defaultBackend").needed().doc("Where requests go that no rule matches."),
         blocks("rule", rule).at("rules").doc("Backends by the request's host."),
         blocks("tls", tls).doc("Certificates."),
     ])

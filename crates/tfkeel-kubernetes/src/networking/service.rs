@@ -130,7 +130,7 @@ fn routing() -> [Field; 4] {
     let policy = |name| string(name).optional_computed().one_of(&["Local", "Cluster"]);
     [
         policy("external_traffic_policy")
-            .tried_with("type", "NodePort")
+            .tried_with("type", "LoadBalancer")
             .doc("Whether traffic from outside stays on the node where it arrives."),
         policy("internal_traffic_policy").doc("Whether traffic from a pod stays on that pod's node."),
         string("session_affinity")

@@ -12,24 +12,28 @@ pub fn reopen(config: &Value, prior: &Value, planned: &mut Value) {
     if prior.is_null() {
         return;
     }
-    let ports = (0..config.at("spec.port").items().len()).map(|index| format!("spec.port.{index}.node_port"));
+    let ports: Vec<_> =
+        (0..config.at("spec.port").items().len()).map(|index| format!("spec.port.{index}.node_port")).collect();
     let within_cluster = ["cluster_ip", "cluster_ips", "ip_families", "ip_family_policy", "internal_traffic_policy"];
     // In this order, since the health check depends on the policy.
     let allocations: [(Has, Vec<String>); 5] = [
         (has_cluster_ip, within_cluster.map(|name| format!("spec.{name}")).into()),
-        (has_node_ports, ports.collect()),
+        (is_on_nodes, ports.clone()),
         (is_reached_from_outside, vec!["spec.external_traffic_policy".to_owned()]),
         (has_health_check, vec!["spec.health_check_node_port".to_owned()]),
         (is_balanced, vec!["status".to_owned()]),
     ];
+    let is_left_to_cluster = |path: &&String| config.at(path).is_null() || config.at(path).as_str() == Some("");
     for (has, paths) in allocations {
-        let (before, after) = (has(prior.get("spec")), has(planned.get("spec")));
-        // Node ports that a load balancer no longer asks for stay until it changes its type.
-        let is_open = after.is_none() || after != before;
-        let is_left_to_cluster = |path: &&String| config.at(path).is_null() || config.at(path).as_str() == Some("");
-        let changes_type = planned.at("spec.type") != prior.at("spec.type");
-        for path in paths.iter().filter(is_left_to_cluster) {
-            if is_open || changes_type && before == Some(false) && !prior.at(path).is_zero() {
+        if has(planned.get("spec")).is_none_or(|after| Some(after) != has(prior.get("spec"))) {
+            paths.iter().filter(is_left_to_cluster).for_each(|path| planned.set(path, Value::Unknown));
+        }
+    }
+    // A load balancer that stops asking for node ports keeps those that it has. One that starts gets the rest.
+    let declines = |state: &Value| state.at("spec.allocate_load_balancer_node_ports").as_bool() == Some(false);
+    if declines(prior) && !declines(planned) {
+        for path in ports.iter().filter(is_left_to_cluster) {
+            if planned.at(path).is_zero() {
                 planned.set(path, Value::Unknown);
             }
         }
@@ -52,14 +56,12 @@ fn has_cluster_ip(spec: &Value) -> Option<bool> {
     Some(!is(spec, "type", "ExternalName")?)
 }
 
-fn has_node_ports(spec: &Value) -> Option<bool> {
-    let allocates = || Some(known(spec, "allocate_load_balancer_node_ports")?.as_bool() != Some(false));
-    Some(is(spec, "type", "NodePort")? || is_balanced(spec)? && allocates()?)
+fn is_on_nodes(spec: &Value) -> Option<bool> {
+    Some(is(spec, "type", "NodePort")? || is_balanced(spec)?)
 }
 
 fn is_reached_from_outside(spec: &Value) -> Option<bool> {
-    let is_on_nodes = is(spec, "type", "NodePort")? || is_balanced(spec)?;
-    Some(is_on_nodes || has_cluster_ip(spec)? && !known(spec, "external_ips")?.is_empty())
+    Some(is_on_nodes(spec)? || has_cluster_ip(spec)? && !known(spec, "external_ips")?.is_empty())
 }
 
 fn has_health_check(spec: &Value) -> Option<bool> {

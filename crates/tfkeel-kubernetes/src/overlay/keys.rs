@@ -46,12 +46,15 @@ pub fn config_map_data() -> Resource<Client> {
     let fields =
         [named_as("kubernetes_config_map_v1", Field::default), string_map("data").required().doc("The values.")];
     declare("Some keys of an existing config map.", Block::new(fields), keys)
-        .tried_with("metadata.namespace", "${kubernetes_config_map_v1.metadata.namespace}")
 }
 
 pub fn secret_data() -> Resource<Client> {
     // Not `sensitive`: a mark that upstream lacks would plan an update after every switch of provider.
-    let data = string_map("data").required().sent_as(codec::each(codec::base64()));
+    let data = string_map("data")
+        .required()
+        .example(json!({"user": "one"}))
+        .example(json!({"password": "two"}))
+        .sent_as(codec::each(codec::base64()));
     let data = data.doc("The values, as text. Wrap them in `sensitive()` to hide them in plans.");
     let keys = Keys { core_kind: Some(("Secret", "secrets")), maps: &[("data", "data")] };
     declare(
@@ -59,7 +62,6 @@ pub fn secret_data() -> Resource<Client> {
         Block::new([named_as("kubernetes_secret_v1", Field::default), data]),
         keys,
     )
-    .tried_with("metadata.namespace", "${kubernetes_secret_v1.metadata.namespace}")
 }
 
 fn of_any_kind(doc: &'static str, fields: Block, keys: Keys) -> Resource<Client> {
@@ -68,7 +70,7 @@ fn of_any_kind(doc: &'static str, fields: Block, keys: Keys) -> Resource<Client>
         string("kind").required().unmapped().replaces().example("ConfigMap").doc("Its kind."),
         named_as("kubernetes_config_map_v1", |namespace, _| namespace),
     ]);
-    declare(doc, fields, keys).tried_with("metadata.namespace", "${kubernetes_config_map_v1.metadata.namespace}")
+    declare(doc, fields, keys)
 }
 
 /// `example` is the type of the objects that generated tests write into.
@@ -76,6 +78,7 @@ fn named_as(example: &str, with_default: fn(Field, &'static str) -> Field) -> Fi
     metadata([
         string("name").required().refers_to(example, "metadata.name").doc("Its name."),
         with_default(string("namespace"), "default")
+            .needed()
             .example(format!("${{{example}.metadata.namespace}}"))
             .doc("Its namespace; `default` if unset."),
     ])

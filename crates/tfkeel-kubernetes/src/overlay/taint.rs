@@ -31,7 +31,15 @@ pub fn resource() -> Resource<Client> {
     let fields = Block::new([
         string("id").optional_computed().local().follows(&["taint"]).doc("The ID."),
         metadata([string("name").required().example("spare-${n}").doc("The node.")]),
-        blocks("taint", taint).at(TAINTS).required().unordered().key(&["key", "effect"]).doc("The taints."),
+        blocks("taint", taint)
+            .at(TAINTS)
+            .required()
+            .unordered()
+            .key(&["key", "effect"])
+            // A further taint would be someone else's, and no drift.
+            .example(json!({"key": "first", "value": "one", "effect": "PreferNoSchedule"}))
+            .example(json!({"key": "first", "value": "two", "effect": "PreferNoSchedule"}))
+            .doc("The taints."),
     ]);
     declare("Some taints of an existing node.", fields, Taints)
 }

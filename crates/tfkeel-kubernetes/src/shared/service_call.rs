@@ -15,5 +15,9 @@ pub fn service() -> Block {
 
 /// What its certificate is checked against.
 pub fn ca_bundle() -> Field {
-    string("ca_bundle").sent_as(codec::base64()).doc("The authorities to check its certificate against, in PEM.")
+    string("ca_bundle")
+        .example("first authority")
+        .example("second authority")
+        .sent_as(codec::base64())
+        .doc("The authorities to check its certificate against, in PEM.")
 }

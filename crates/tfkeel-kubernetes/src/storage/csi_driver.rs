@@ -15,7 +15,7 @@ pub fn resource() -> Resource<Client> {
         string_list("volume_lifecycle_modes")
             .cleared_when_removed()
             .one_of(&["Ephemeral", "Persistent"])
-            .replaces_if(|old, new| modes(old) != modes(new))
+            .replaces_if(|old, new| new.has_unknown() || modes(old) != modes(new))
             .doc("The kinds of volume that it serves; `Persistent` if unset."),
     ]);
     let fields = KIND.with([block("spec", spec).optional_computed().doc("How the cluster deals with the driver.")]);

@@ -70,8 +70,8 @@ fn node_affinity() -> Field {
     let required = block("required", Block::new([terms.doc("Ways for a node to qualify, of which one will do.")]));
     block("node_affinity", Block::new([required.doc("What a node must be.")]))
         .optional_computed()
-        .replaces_if(|old, _| !old.is_empty())
-        .doc("The nodes that can reach it. Once it is set, a change replaces the volume.")
+        .replaces()
+        .doc("The nodes that can reach it.")
 }
 
 fn source() -> Block {
