@@ -9,7 +9,9 @@ impl Field {
         self.with(|spec| spec.replace = Replace::Always)
     }
 
-    /// A change needs a new object if `test(old, new)` holds, or if the new value is unknown.
+    /// A change needs a new object if `test(old, new)` holds, or if an unknown takes the place of a value that was set.
+    ///
+    /// Where `old` is unset or zero, `test` is given the unknown, and must hold if it would of anything that can become.
     pub fn replaces_if(self, test: fn(&Value, &Value) -> bool) -> Self {
         self.with(|spec| spec.replace = Replace::If(test))
     }

@@ -61,7 +61,8 @@ impl Replacer<'_> {
             Replace::Never => false,
             Replace::Always => true,
             Replace::If(test) => {
-                value.config.has_unknown() || test(field.or_default(value.prior), field.or_default(value.planned))
+                let old = field.or_default(value.prior);
+                value.config.has_unknown() && !old.is_zero() || test(old, field.or_default(value.planned))
             }
             Replace::When(test) => test(self.prior, self.planned),
         };
