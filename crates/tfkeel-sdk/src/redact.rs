@@ -18,7 +18,7 @@ impl Secrets {
         for field in &block.fields {
             let value = object.get(field.name);
             match field.nested() {
-                _ if field.sensitive || field.write_only.is_some() => self.add(value),
+                _ if field.is_secret() => self.add(value),
                 Some(nested) => nested.elements(value).iter().for_each(|element| self.gather(&nested.block, element)),
                 None => {}
             }
@@ -45,6 +45,30 @@ impl Secrets {
                     *text = text.replace(secret, "(sensitive)");
                 }
             }
+            *text = without_logins(text);
         }
+    }
+}
+
+/// `text` without the user and password of any URL in it. The user is often a token.
+fn without_logins(text: &str) -> String {
+    let hidden = |(position, rest): (usize, &str)| {
+        let authority = rest.split(|letter: char| letter.is_whitespace() || "/?#\"".contains(letter)).next();
+        let host_onwards = authority.and_then(|authority| rest.get(authority.rfind('@')?..)).filter(|_| position > 0);
+        host_onwards.map_or_else(|| rest.to_owned(), |host| format!("(sensitive){host}"))
+    };
+    text.split("://").enumerate().map(hidden).collect::<Vec<_>>().join("://")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_loses_its_login_and_nothing_else() {
+        let text = "me@a.test cannot clone https://ci:p@ss@git.test/a@b or \"ssh://token@git.test\" for you@a.test";
+        let expected =
+            "me@a.test cannot clone https://(sensitive)@git.test/a@b or \"ssh://(sensitive)@git.test\" for you@a.test";
+        assert_eq!(without_logins(text), expected);
     }
 }

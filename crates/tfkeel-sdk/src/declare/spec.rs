@@ -247,6 +247,12 @@ impl Spec {
         self.presence == Presence::Required
     }
 
+    /// Whether no message may quote it. Text that a service never returns is a secret, even if Terraform shows it.
+    pub fn is_secret(&self) -> bool {
+        let is_withheld = self.sent && !self.read && matches!(self.shape, Shape::Leaf(Type::String));
+        self.sensitive || self.write_only.is_some() || is_withheld
+    }
+
     /// Whether a change of it is a reason to call the service.
     pub fn reaches_service(&self) -> bool {
         self.is_settable() && !self.local && self.write_only.is_none()

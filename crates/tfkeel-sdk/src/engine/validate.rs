@@ -29,6 +29,9 @@ pub(crate) fn validate(
 
 /// The error for a value that is not what `expected` says.
 pub(crate) fn invalid(path: &Path, shown: Option<&Value>, expected: &str) -> Diagnostic {
+    // In a URL that is malformed, or cut short, a password could not be told from the rest.
+    let has_login = |text: &str| text.split_once(':').is_some_and(|(_, rest)| rest.contains('@'));
+    let shown = shown.filter(|value| !value.as_str().is_some_and(has_login));
     let found = match shown.filter(|value| value.as_map().is_none() && value.items().is_empty()) {
         Some(value) => {
             let text = value.to_json().to_string();
@@ -90,7 +93,7 @@ impl<'a> Validator<'a> {
             // A write-only form is checked under its own name.
             let is_own = || configured::given_instead(block, field, written).is_none();
             if !field.is_unset(value) && !value.is_unknown() && is_own() {
-                let secret = secret || field.sensitive || field.write_only.is_some();
+                let secret = secret || field.is_secret();
                 self.value(
                     field,
                     written.get(field.name),
