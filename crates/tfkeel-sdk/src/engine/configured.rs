@@ -85,6 +85,20 @@ pub(crate) fn respell(block: &Block, value: &mut Value) {
     });
 }
 
+/// Unsets each earlier spelling whose field is set too. In a plan, that is `ignore_changes` naming the other of the two.
+pub(crate) fn drop_overruled(block: &Block, config: &mut Value) {
+    each_object(block, config, &|block, object| {
+        for field in &block.fields {
+            let Some((target, _)) = field.stands_for else { continue };
+            let current = object.at(target);
+            let is_overruled = !current.is_unknown() && block.field(target).is_some_and(|it| !it.is_unset(current));
+            if is_overruled && field.nested().is_none() {
+                object.set(field.name, Value::Null);
+            }
+        }
+    });
+}
+
 /// Gives each null field its default.
 pub(crate) fn fill_defaults(block: &Block, config: &mut Value) {
     each_object(block, config, &|block, object| {

@@ -30,6 +30,7 @@ impl<C: Send + Sync + 'static> Provider<C> {
             .into());
         }
         let (block, exists) = (&resource.block, !prior.state.is_null());
+        configured::drop_overruled(block, config);
         configured::resolve(block, config, &self.surroundings);
         let config = &*config;
         let notes = if exists { Notes::read(&prior.private) } else { Notes::default() };

@@ -31,11 +31,12 @@ fn thing() -> Resource<Client> {
         string("trigger").unmapped().doc("While this is unknown, `result` is planned as `first`; then as `second`."),
         string("first").unmapped().doc("JSON, in which `\"?\"` is an unknown."),
         string("second").unmapped(),
+        string("label").unmapped(),
         attribute("result", Type::object([("set", Type::set(element.clone())), ("list", Type::list(element))]))
             .computed()
             .unmapped(),
     ]);
-    Resource::new("Nothing at all.", fields, Thing)
+    Resource::new("Nothing at all.", fields.formerly("title", "label"), Thing)
 }
 
 fn scripted(json: &Json) -> Value {

@@ -117,3 +117,17 @@ fn the_client_and_our_model_of_it_give_the_same_verdicts() {
         assert_eq!(ours.is_none(), applied.contains(&index), "{first} then {second}: {ours:?}");
     }
 }
+
+#[test]
+fn ignoring_an_argument_also_ignores_its_earlier_name() {
+    let hcl = |title| {
+        format!(
+            "resource \"faulty_thing\" \"one\" {{\n title = {title:?}\n lifecycle {{ ignore_changes = [label] }}\n}}"
+        )
+    };
+    let mut project = project(&hcl("first"));
+    project.apply().unwrap();
+    project.configure(&hcl("second")).unwrap();
+    project.expect_empty_plan().unwrap();
+    assert_eq!(instances(&project)[0]["attributes"]["label"], "first");
+}
