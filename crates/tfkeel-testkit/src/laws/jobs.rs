@@ -133,9 +133,7 @@ pub(super) fn tasks<'a>(types: &[&'a Declared], options: &Options) -> Vec<(&'a D
                 .filter(|path| !is_covered(declared, path, &everywhere) && is_new(fingerprint(declared, path)))
                 .collect();
             tasks.extend(fields.iter().map(|path| Task::Trial((*path).clone())));
-            let secret = fields.iter().filter(|path| {
-                declared.block.field(path).is_some_and(|field| field.sensitive || field.write_only.is_some())
-            });
+            let secret = fields.iter().filter(|path| declared.block.field(path).is_some_and(|field| field.is_secret()));
             tasks.extend(secret.map(|path| Task::Secrets((*path).clone())));
             if is_new(declared.doc.to_owned()) {
                 let cases = QUICK_CASES.max(per_type / 3);

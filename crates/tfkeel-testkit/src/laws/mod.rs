@@ -142,9 +142,13 @@ pub fn exemptions<C: Send + Sync + 'static>(provider: &Provider<C>) -> String {
 
 /// Runs the laws as the variables of [`Options::from_env`] say, prints the report, and fails if any is broken.
 pub fn check<C: Send + Sync + 'static>(provider: fn() -> Provider<C>, service: &dyn Service) -> Result<()> {
-    let report = run(provider, service, &Options::from_env()?)?;
+    let options = Options::from_env()?;
+    let report = run(provider, service, &options)?;
     println!("{report}");
     ensure!(report.violations.is_empty(), "{} violations of the laws", report.violations.len());
+    let is_whole = options.types.is_none() && options.law.is_none() && options.field.is_none();
+    let idle: Vec<&Law> = report.counts.iter().filter(|(_, count)| count.accepted == 0).map(|(law, _)| law).collect();
+    ensure!(!is_whole || idle.is_empty(), "no case was accepted, so nothing was checked, for {idle:?}");
     Ok(())
 }
 

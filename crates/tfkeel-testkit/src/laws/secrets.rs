@@ -11,7 +11,13 @@ use tfkeel_sdk::{Document, Json, declare::Law};
 use tracing::{Event, Subscriber, field::Field};
 use tracing_subscriber::{Layer, layer::Context, prelude::*};
 
-use super::{bench::Bench, faults::Step, sample, tap::Trap, traffic};
+use super::{
+    bench::Bench,
+    faults::Step,
+    sample,
+    tap::{Exchange, Trap},
+    traffic,
+};
 
 /// Shorter text could be in a message by chance.
 const SHORTEST_MARKER: usize = 6;
@@ -25,6 +31,12 @@ impl<S: Subscriber> Layer<S> for Log {
         let mut text = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         event.record(&mut |_: &Field, value: &dyn fmt::Debug| _ = writeln!(text, "{value:?}"));
     }
+}
+
+/// The credential that a request bears, which is in no setting if it was issued or encoded on the way.
+fn proof_in(exchange: &Exchange) -> Option<String> {
+    let proof = exchange.headers.get("authorization")?.to_str().ok()?.rsplit(' ').next()?;
+    (proof.len() >= SHORTEST_MARKER).then(|| proof.to_owned())
 }
 
 impl Bench<'_> {
@@ -43,11 +55,13 @@ impl Bench<'_> {
             let mut is_first = true;
             while let Some(trap) = traps.pop() {
                 let mut stage = self.stage(step, &first, &second).await?;
-                let markers = self.markers(&[self.filled_in(&first, path), self.filled_in(&second, path)]);
+                let mut markers = self.markers(&[self.filled_in(&first, path), self.filled_in(&second, path)]);
                 trap.into_iter().for_each(|(position, trap)| self.tap.set(position, trap));
                 _ = stage.run().await;
                 _ = stage.managed.refresh().await;
-                let requests = self.tap.take().len().min(12);
+                let exchanges = self.tap.take();
+                markers.extend(exchanges.iter().filter_map(proof_in));
+                let requests = exchanges.len().min(12);
                 if std::mem::take(&mut is_first) {
                     let at = |position| {
                         [Trap::Echo, Trap::Body("<html>"), Trap::Silence(false)].map(|trap| Some((position, trap)))

@@ -146,3 +146,23 @@ async fn every_problem_is_reported_with_its_attribute() {
     ];
     assert_eq!(details, expected);
 }
+
+#[tokio::test]
+async fn an_unknown_replaces_only_where_there_is_something_to_take_back() {
+    let mut gadget = Scene::with(json!({})).await.driver.resource("gadget");
+    let with = |drain: Json| json!({"name": "g", "drain": drain});
+    for (drain, expected) in [(json!({"surge": "1"}), Action::Update), (json!({"minutes": 5}), Action::Replace)] {
+        gadget.apply(&with(drain)).await.unwrap();
+        assert_eq!(gadget.plan(&with(json!({"minutes": UNKNOWN}))).await.unwrap().action, expected);
+        assert_eq!(gadget.plan(&with(json!(UNKNOWN))).await.unwrap().action, expected);
+    }
+}
+
+#[tokio::test]
+async fn neither_a_login_in_a_url_nor_an_unmarked_secret_is_quoted() {
+    let gadget = Scene::with(json!({})).await.driver.resource("gadget");
+    let config = json!({"name": "g", "source": "ftp://ci:pass/word@git.test", "api_key": "abc"});
+    let refusal = gadget.plan(&config).await.unwrap_err();
+    let found: Vec<_> = refusal.0.iter().filter_map(|error| error.detail.split('.').next()).collect();
+    assert_eq!(found, ["source is not valid", "api_key is not valid"]);
+}

@@ -44,3 +44,8 @@ fn each_law_catches_its_flaw() {
         assert!(report.broke(law), "{law:?}: {report}");
     }
 }
+
+#[test]
+fn a_credential_is_found_in_the_form_that_it_is_sent_in() {
+    assert!(run("SecretsInHeaders", Some(Law::Secrets), 0).broke(Law::Secrets));
+}

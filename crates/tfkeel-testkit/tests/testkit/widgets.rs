@@ -123,6 +123,7 @@ enum Flaw {
     GivesUpOnLostReply,
     Overwrites,
     LogsBodies,
+    LogsHeaders,
     DoesNotEscape,
 }
 
@@ -135,6 +136,10 @@ impl Widgets {
             Request::new(method.parse().unwrap(), format!("https://shop.test/widgets/{name}").parse().unwrap());
         if self.0 == Flaw::LogsBodies {
             tracing::trace!("sending {body:?}");
+        }
+        let request = request.header("authorization", "Basic OnNob3Ata2V5")?;
+        if self.0 == Flaw::LogsHeaders {
+            tracing::trace!("sending {}", String::from_utf8_lossy(request.headers["authorization"].as_bytes()));
         }
         let request = body.into_iter().fold(request, Request::json).repeatable(self.0 != Flaw::GivesUpOnLostReply);
         let reply = http.send(request, &Anonymous).await?;
@@ -201,11 +206,25 @@ fn widget(flaw: Flaw) -> Resource<Http> {
     Resource::new("A widget.", fields(), Widgets(flaw))
 }
 
-/// `widget` is sound. Each other type is named for the law that it breaks.
+/// What a widget lacks: a limit that cannot be lifted again, a URL, and a secret that is not marked as one.
+fn gadget() -> Resource<Http> {
+    let limit = integer("minutes").replaces_if(|old, new| !old.is_zero() && new.is_zero());
+    let fields = Block::new([
+        string("name").required().replaces(),
+        block("drain", Block::new([limit, string("surge")])),
+        string("source").format(&format::HTTP_URL),
+        string("api_key").never_returned().format(&format::UUID),
+    ]);
+    Resource::new("A gadget.", fields, Widgets(Flaw::None))
+}
+
+/// `widget` and `gadget` are sound. Each other type is named for the law that it breaks.
 pub fn provider() -> Provider<Http> {
     let connect = |settings: Settings| async move { Http::new(&settings.surroundings, "widgets", None) };
     Provider::new("tfkeel/widgets", Block::new([string("region")]), connect)
         .resource("widget", || widget(Flaw::None))
+        .resource("gadget", gadget)
+        .resource("SecretsInHeaders", || widget(Flaw::LogsHeaders))
         .resource("AnyConfiguration", || widget(Flaw::PanicsOnOddName))
         .resource("Unknowns", || widget(Flaw::PlansBlankForUnknown))
         .resource("Settles", || widget(Flaw::KeepsRemovedFields))
