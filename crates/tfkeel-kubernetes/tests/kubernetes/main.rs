@@ -2,4 +2,11 @@
 
 #![cfg(test)]
 
+mod connection;
+mod kinds;
+mod laws;
+mod manifest;
+mod openapi;
+mod overlay;
 mod typed;
+mod workloads;
