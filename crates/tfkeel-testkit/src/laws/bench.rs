@@ -106,7 +106,12 @@ impl Bench<'_> {
         let pattern = REFERENCE.as_ref().context("the pattern of a reference")?;
         while let Some(found) = pattern.captures(&text.clone()) {
             let part = |index| found.get(index).map_or("", |part| part.as_str());
-            let state = Box::pin(self.prerequisite(part(1), part(2).parse().unwrap_or(0), depth)).await?;
+            let variant = part(2).parse().unwrap_or(0);
+            let mut state = Box::pin(self.prerequisite(part(1), variant, depth)).await?;
+            // Where every scene numbers from 1, another object must not have the first one's ID.
+            if variant > 0 && part(3) == "id" && state.text("id") == Some("1") {
+                state = Box::pin(self.prerequisite(part(1), variant + 2, depth)).await?;
+            }
             let value = state.at(part(3)).to_json();
             let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             let escaped = Json::from(value.as_str()).to_string();
