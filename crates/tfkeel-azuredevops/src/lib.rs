@@ -4,21 +4,39 @@
 //! [`rest::Collection`]; a service connection is a declaration alone (see `serviceendpoint`).
 
 mod build;
+mod checks;
 pub mod client;
 mod core;
+mod entitlement;
 mod fields;
 mod git;
+mod graph;
+mod policy;
 pub mod rest;
+mod security;
 mod serviceendpoint;
 mod settings;
 mod taskagent;
+mod teams;
 
 pub use client::Client;
 use tfkeel_sdk::Provider;
 
 /// The provider, with all its types.
 pub fn provider() -> Provider<Client> {
-    let families = [build::register, core::register, git::register, serviceendpoint::register, taskagent::register];
+    let families = [
+        build::register,
+        checks::register,
+        core::register,
+        entitlement::register,
+        git::register,
+        graph::register,
+        policy::register,
+        security::register,
+        serviceendpoint::register,
+        taskagent::register,
+        teams::register,
+    ];
     let provider = Provider::new("microsoft/azuredevops", settings::block(), Client::connect);
     families.into_iter().fold(provider, |provider, register| register(provider))
 }

@@ -25,7 +25,7 @@ use tokio::{sync::OnceCell, time::Instant};
 use self::sign_in::SignIn;
 pub use self::{
     hosts::Area,
-    refusal::{Refusal, unless_missing},
+    refusal::{DENIED, Refusal, unless_missing},
     route::{Address, Route, spelling},
 };
 
@@ -40,6 +40,8 @@ const AREAS: Route = Route::new("_apis/resourceAreas", 1);
 pub struct Client {
     /// Queues for writes under one parent.
     pub locks: Locks,
+    /// `org_service_url` as it was spelt, unless it holds a user name or password.
+    pub configured_url: String,
     http: Http,
     sign_in: SignIn,
     organization: Url,
@@ -53,8 +55,10 @@ impl Client {
     pub(crate) async fn connect(settings: Settings) -> Result<Self> {
         let organization = hosts::organization(settings.values.text("org_service_url"))?;
         let http = Http::new(&settings.surroundings, "azuredevops", None)?;
+        let configured_url = settings.values.text("org_service_url").filter(|url| !url.contains('@'));
         Ok(Self {
             locks: Locks::default(),
+            configured_url: configured_url.unwrap_or(organization.as_str()).to_owned(),
             sign_in: SignIn::new(&settings, &http, organization.clone()).await?,
             http,
             organization,
@@ -129,6 +133,18 @@ impl Client {
         written(&self.exchange(Method::POST, address, Some(body), false).await?)
     }
 
+    /// Posts bytes [once](Self::post_once).
+    pub async fn upload(&self, address: &Address, content: &[u8]) -> Result<Json, Refusal> {
+        let fill = |request: Request| request.body("application/octet-stream", content.to_vec());
+        written(&self.exchange_with(Method::POST, address, fill, false).await?)
+    }
+
+    /// Sends a JSON patch (RFC 6902) that does no harm if it arrives twice.
+    pub async fn json_patch(&self, address: &Address, operations: &Json) -> Result<Json, Refusal> {
+        let fill = |request: Request| request.body("application/json-patch+json", operations.to_string());
+        written(&self.exchange_with(Method::PATCH, address, fill, true).await?)
+    }
+
     /// Deletes an object. A reply without a body is null.
     pub async fn delete(&self, address: &Address) -> Result<Json, Refusal> {
         written(&self.exchange(Method::DELETE, address, None, true).await?)
@@ -159,6 +175,16 @@ impl Client {
         body: Option<&Json>,
         repeatable: bool,
     ) -> Result<Reply, Refusal> {
+        self.exchange_with(method, address, |request| body.into_iter().fold(request, Request::json), repeatable).await
+    }
+
+    async fn exchange_with(
+        &self,
+        method: Method,
+        address: &Address,
+        fill: impl Fn(Request) -> Request,
+        repeatable: bool,
+    ) -> Result<Reply, Refusal> {
         let base = match address.area {
             Some(area) => area.base(&self.organization, self.areas().await?)?,
             None => self.organization.clone(),
@@ -167,10 +193,7 @@ impl Client {
         let mut backoff = Backoff::default();
         loop {
             let older = self.older_version.get();
-            let mut request = Request::new(method.clone(), address.url(&base, Some(older.unwrap_or(&newest))));
-            if let Some(body) = body {
-                request = request.json(body);
-            }
+            let request = fill(Request::new(method.clone(), address.url(&base, Some(older.unwrap_or(&newest)))));
             match self.attempt(request.repeatable(repeatable)).await {
                 Err(refusal) if older.is_none() && refusal.is_kind("VssVersionOutOfRangeException") => {
                     self.older_version.get_or_try_init(|| self.offered_version()).await?;

@@ -3,6 +3,9 @@
 use tfkeel_azure::{Failure, Reply};
 use tfkeel_sdk::prelude::*;
 
+/// The summary of the error for a request that the identity may not make.
+pub const DENIED: &str = "Permission denied";
+
 /// A request that did not succeed. `?` turns it into the user's error.
 #[derive(Debug)]
 pub struct Refusal {
@@ -33,7 +36,7 @@ impl Refusal {
                 format!("{request} was answered with a sign-in page, so authentication failed. {advice}"),
             ),
             401 => ("Not authorized: Azure DevOps rejected the credentials", format!("{answered}. {advice}{said}")),
-            403 => ("Permission denied", format!("{answered}. Give the identity the permission that it lacks.{said}")),
+            403 => (DENIED, format!("{answered}. Give the identity the permission that it lacks.{said}")),
             300..500 if message.is_none() => (
                 "Unexpected reply",
                 format!("{answered}, but not by the API of Azure DevOps. Check org_service_url and any proxy."),

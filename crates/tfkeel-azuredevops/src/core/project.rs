@@ -8,9 +8,9 @@ use crate::{
     fields::NAME,
 };
 
-const PROJECTS: Route = Route::new("_apis/projects", 4);
+pub(super) const PROJECTS: Route = Route::new("_apis/projects", 4);
 const PROCESSES: Route = Route::new("_apis/process/processes", 1);
-const PROCESS_ID: &str = "capabilities.processTemplate.templateTypeId";
+pub(super) const PROCESS_ID: &str = "capabilities.processTemplate.templateTypeId";
 
 /// `""` asks for the organization's default, and so accepts whichever the project has.
 static PROCESS: Format = Format::new("a process's name", |_| true, &["Scrum", "Basic"])
@@ -46,6 +46,17 @@ pub(crate) async fn id_of(client: &Client, project: &str) -> Result<Option<Strin
     let address = address(project)?;
     let Some(found) = client.find(&address).await? else { return Ok(None) };
     found.text("id").map(|id| Some(id.to_owned())).ok_or_else(|| malformed(address.path(), "the project's ID"))
+}
+
+/// The project with this name or ID, and its `process`, whose name the project's own copy may not have followed.
+pub(super) async fn with_process(client: &Client, project: &str) -> Result<Option<Json>> {
+    let found = client.find(&address(project)?).await?;
+    let Some(mut project) = found.filter(|project| project.text("state") != Some("deleted")) else { return Ok(None) };
+    if let Some(process) = project.text(PROCESS_ID) {
+        let process = client.find(&PROCESSES.fixed()?.join(process)?).await?;
+        project.put("process", process);
+    }
+    Ok(Some(project))
 }
 
 fn address(project: &str) -> Result<Address> {
@@ -86,17 +97,9 @@ impl Lifecycle<Client> for Project {
     }
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
-        let found = client.find(&address(call.id()?)?).await?;
-        let Some(mut project) = found.filter(|project| project.text("state") != Some("deleted")) else {
-            return Ok(None);
-        };
+        let Some(mut project) = with_process(client, call.id()?).await? else { return Ok(None) };
         if let Some(id) = project.text("id") {
             call.set("id", id);
-        }
-        // The process is asked for its name, which the project's copy may not have followed.
-        if let Some(process) = project.text(PROCESS_ID) {
-            let process = client.find(&PROCESSES.fixed()?.join(process)?).await?;
-            project.put("process", process);
         }
         project.put("features", features::read(client, call.id()?, call.values().at("features")).await?);
         Ok(Some(project))

@@ -2,6 +2,7 @@
 
 use tfkeel_sdk::prelude::*;
 
+use super::refs::NO_COMMIT;
 use crate::{
     client::{Address, Client, Method, Route, malformed, spelling},
     serviceendpoint::endpoint::ENDPOINTS,
@@ -10,7 +11,6 @@ use crate::{
 const ANY_REPOSITORY: Route = Route::new("_apis/git/repositories/{parent_repository_id}", 1);
 const PUSHES: Route = Route::new("{project_id}/_apis/git/repositories/{id}/pushes", 2);
 const IMPORTS: Route = Route::new("{project_id}/_apis/git/repositories/{id}/importRequests", 1);
-const NO_COMMIT: &str = "0000000000000000000000000000000000000000";
 
 pub(super) fn field() -> Field {
     // A repository that was imported into the state, or left empty, holds content that this block did not give it.

@@ -9,7 +9,7 @@ use crate::{
     rest::{Collection, id_in_project, import_in_project},
 };
 
-const REPOSITORIES: Collection =
+pub(super) const REPOSITORIES: Collection =
     Collection::at(Route::new("{project_id}/_apis/git/repositories", 1)).patched().listed_with("includeHidden");
 
 pub(super) fn resource() -> Resource<Client> {
@@ -125,7 +125,7 @@ impl Lifecycle<Client> for Repository {
 }
 
 /// A disabled repository reads as missing, but is listed.
-async fn find(client: &Client, call: &Call) -> Result<Option<Json>> {
+pub(super) async fn find(client: &Client, call: &Call) -> Result<Option<Json>> {
     if let Some(repository) = client.find(&REPOSITORIES.item(call.values())?).await? {
         return Ok(Some(repository));
     }

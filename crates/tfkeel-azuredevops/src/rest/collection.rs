@@ -2,7 +2,10 @@
 
 use tfkeel_sdk::{merge_patch, prelude::*, wait::Backoff};
 
+use super::outcome::{is_named, only};
 use crate::client::{Address, Client, LAG, Method, Refusal, Route, even_if_over, malformed, spelling, unless_missing};
+
+type Pair = (&'static str, &'static str);
 
 /// Where objects of one kind are listed and posted. Each is at its `id` below that.
 ///
@@ -16,17 +19,59 @@ pub struct Collection {
     name_filter: Option<&'static str>,
     listing_flag: Option<&'static str>,
     references: Option<&'static str>,
+    patch_paths: &'static [&'static str],
+    listing_filters: &'static [Pair],
+    holder: Option<(Route, Pair, &'static str)>,
+    read_query: Option<Pair>,
+    create_query: Option<Pair>,
 }
 
 impl Collection {
     /// Objects that are told apart by their `name`, and updated by a `PUT` of the whole.
     pub const fn at(route: Route) -> Self {
-        Self { route, patched: false, told_by: &["name"], name_filter: None, listing_flag: None, references: None }
+        Self {
+            route,
+            patched: false,
+            told_by: &["name"],
+            name_filter: None,
+            listing_flag: None,
+            references: None,
+            patch_paths: &[],
+            listing_filters: &[],
+            holder: None,
+            read_query: None,
+            create_query: None,
+        }
     }
 
     /// An update is a `PATCH` of what changed.
     pub const fn patched(self) -> Self {
         Self { patched: true, ..self }
+    }
+
+    /// An update is a `PATCH` of these paths, changed or not.
+    pub const fn patching(self, paths: &'static [&'static str]) -> Self {
+        Self { patch_paths: paths, ..self }
+    }
+
+    /// Query parameters of a listing, each with the attribute that gives its value.
+    pub const fn narrowed_by(self, filters: &'static [Pair]) -> Self {
+        Self { listing_filters: filters, ..self }
+    }
+
+    /// There is no listing, but the object at `holder`, read with `query`, has one at `path`.
+    pub const fn listed_in(self, holder: Route, query: Pair, path: &'static str) -> Self {
+        Self { holder: Some((holder, query, path)), ..self }
+    }
+
+    /// A query parameter of every read and listing.
+    pub const fn read_with(self, name: &'static str, value: &'static str) -> Self {
+        Self { read_query: Some((name, value)), ..self }
+    }
+
+    /// A query parameter of a create.
+    pub const fn created_with(self, name: &'static str, value: &'static str) -> Self {
+        Self { create_query: Some((name, value)), ..self }
     }
 
     /// The paths by which a listed object is known to be the one that a body asked for.
@@ -55,7 +100,7 @@ impl Collection {
 
     /// The address at which the resource's object is read.
     pub fn item(&self, values: &Value) -> Result<Address> {
-        self.route.of(values)?.join(values.text("id").unwrap_or_default())
+        with_query(self.route.of(values)?, self.read_query).join(values.text("id").unwrap_or_default())
     }
 
     fn for_writes(&self, values: &Value) -> Result<Address> {
@@ -64,7 +109,13 @@ impl Collection {
 
     /// All objects, or at least those with this name.
     pub async fn list(&self, client: &Client, values: &Value, name: Option<&str>) -> Result<Vec<Json>, Refusal> {
-        let mut address = self.route.of(values)?;
+        if let Some((holder, query, path)) = self.holder {
+            let holder = client.find(&with_query(holder.of(values)?, [query])).await?;
+            return Ok(holder.unwrap_or_default().items(path).to_vec());
+        }
+        let filters =
+            self.listing_filters.iter().filter_map(|(name, attribute)| Some((*name, values.text(attribute)?)));
+        let mut address = with_query(with_query(self.route.of(values)?, self.read_query), filters);
         // Some filters take several names, with commas between them.
         if let Some((parameter, name)) = self.name_filter.zip(name.filter(|name| !name.contains(','))) {
             address = address.query(parameter, name);
@@ -72,17 +123,40 @@ impl Collection {
         client.list(&self.listing_flag.into_iter().fold(address, |address, flag| address.query(flag, "true"))).await
     }
 
+    /// The objects with exactly this name, in any case.
+    pub async fn all_named(&self, client: &Client, values: &Value, name: &str) -> Result<Vec<Json>> {
+        Ok(self.list(client, values, Some(name)).await?.into_iter().filter(|object| is_named(object, name)).collect())
+    }
+
+    /// The one object that a data source's `name` finds.
+    pub async fn named(&self, client: &Client, call: &Call, noun: &str) -> Result<Json> {
+        let name = call.required("name")?;
+        only(self.all_named(client, call.values(), name).await?, noun, name)
+    }
+
     /// Makes an object, and returns its ID and the reply.
     ///
     /// If the reply is lost, an object is taken for ours only if it matches `body` and was not there before.
     pub async fn create(&self, client: &Client, values: &Value, mut body: Json) -> Result<(String, Json)> {
         self.refer_to_project(values, &mut body);
+        let address = with_query(self.for_writes(values)?, self.create_query);
+        self.create_by(client, values, &body, || client.post_once(&address, &body)).await
+    }
+
+    /// As [`create`](Self::create), where a request of another shape makes the object that `body` describes.
+    pub async fn create_by<F: Future<Output = Result<Json, Refusal>>>(
+        &self,
+        client: &Client,
+        values: &Value,
+        body: &Json,
+        post: impl Fn() -> F,
+    ) -> Result<(String, Json)> {
         let address = self.for_writes(values)?;
-        let _turn = client.locks.hold([format!("{} {}", self.route.of(values)?.path(), self.key(&body))]).await?;
-        let earlier = self.matching(client, values, &body).await?;
+        let _turn = client.locks.hold([format!("{} {}", self.route.of(values)?.path(), self.key(body))]).await?;
+        let earlier = self.matching(client, values, body).await?;
         let (mut backoff, mut is_uncertain) = (Backoff::default(), false);
         loop {
-            let refusal = match client.post_once(&address, &body).await.map(with_id) {
+            let refusal = match post().await.map(with_id) {
                 Ok(Some(made)) => return Ok(made),
                 Ok(None) => Refusal::unreadable(malformed(address.path(), "the new object's ID")),
                 Err(refusal) => refusal,
@@ -91,7 +165,7 @@ impl Collection {
             if !is_uncertain {
                 return Err(refusal.into());
             }
-            let listed = even_if_over(self.matching(client, values, &body)).await.map_err(perhaps_made)?;
+            let listed = even_if_over(self.matching(client, values, body)).await.map_err(perhaps_made)?;
             if let Some(made) = listed.into_iter().find(|(id, _)| earlier.iter().all(|(other, _)| other != id)) {
                 return Ok(made);
             }
@@ -109,6 +183,11 @@ impl Collection {
         self.refer_to_project(values, &mut body);
         let address = self.for_writes(values)?.join(values.text("id").unwrap_or_default())?;
         let written = match self.patched {
+            _ if !self.patch_paths.is_empty() => {
+                let parts = self.patch_paths.iter().map(|path| (*path, body.take_at(path)));
+                let patch: Json = parts.filter(|(_, part)| !part.is_null()).collect();
+                client.send(Method::PATCH, &address, &patch).await?
+            }
             true => client.send(Method::PATCH, &address, &merge_patch(live, &body)).await?,
             false => client.send(Method::PUT, &address, &body).await?,
         };
@@ -144,6 +223,10 @@ impl Collection {
         references.insert(0, json!({"projectReference": {"id": project}, "name": name, "description": description}));
         body.put(path, references);
     }
+}
+
+fn with_query<'a>(address: Address, query: impl IntoIterator<Item = (&'static str, &'a str)>) -> Address {
+    query.into_iter().fold(address, |address, (name, value)| address.query(name, value))
 }
 
 fn with_id(object: Json) -> Option<(String, Json)> {

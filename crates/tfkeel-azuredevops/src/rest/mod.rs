@@ -6,12 +6,18 @@
 
 mod collection;
 mod import;
+mod outcome;
+mod unique;
 
 use tfkeel_sdk::prelude::*;
 
+pub(crate) use self::unique::create_unique;
 pub use self::{
     collection::Collection,
     import::{id_in_project, import_in_project},
+    outcome::{
+        already_exists, claim, digest_id, found, invalid_import_id, is_named, not_found, only, refuse_other_kind,
+    },
 };
 use crate::client::{Client, vanished};
 
@@ -39,6 +45,16 @@ pub trait Steps: Send + Sync + 'static {
     /// Finishes a create or update, whose reply was `written`, and returns the document to read the state from.
     async fn finish(&self, client: &Client, call: &mut Call, written: Json) -> Result<Json> {
         self.complete(client, call, written).await
+    }
+
+    /// Fetches the object, unless it is gone.
+    async fn find(&self, client: &Client, call: &Call) -> Result<Option<Json>> {
+        client.find(&self.collection().item(call.values())?).await
+    }
+
+    /// Sets the values that address the object, from an import ID.
+    async fn import(&self, client: &Client, call: &mut Call) -> Result<()> {
+        if self.collection().is_in_project() { import_in_project(client, call).await } else { Ok(()) }
     }
 
     /// Adds to a fetched object what other routes hold.
@@ -73,7 +89,7 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
     }
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
-        match client.find(&self.0.collection().item(call.values())?).await? {
+        match self.0.find(client, call).await? {
             Some(object) => self.0.complete(client, call, object).await.map(Some),
             None => Ok(None),
         }
@@ -85,7 +101,7 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
         let item = collection.item(call.values())?;
         let _turn = client.locks.hold([item.path()]).await?;
         loop {
-            let live = client.find(&item).await?.ok_or_else(|| vanished(&item))?;
+            let live = self.0.find(client, call).await?.ok_or_else(|| vanished(&item))?;
             let mut body = call.updated(&live)?;
             self.0.amend(client, call, &mut body).await?;
             if body == live && !call.is_retry() {
@@ -108,6 +124,6 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
     }
 
     async fn import(&self, client: &Client, call: &mut Call) -> Result<()> {
-        if self.0.collection().is_in_project() { import_in_project(client, call).await } else { Ok(()) }
+        self.0.import(client, call).await
     }
 }

@@ -1,10 +1,12 @@
 //! The provider against the simulator, in one process and on a paused clock.
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
+mod access;
 mod client;
 mod connections;
 mod laws;
 mod lifecycles;
+mod pipelines;
 
 use std::sync::Arc;
 

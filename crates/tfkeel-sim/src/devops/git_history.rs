@@ -1,11 +1,11 @@
-//! Refs, pushes and imports. Commits are only IDs: no file content is kept.
+//! Refs, pushes and imports. What commits hold is `git_files`'s job.
 
 use serde_json::{Value, json};
 use url::Url;
 
 use super::context::{Context, caller, invalid, listing, required};
 use super::route::{Location, Release, Route};
-use super::{endpoints, repositories};
+use super::{endpoints, git_files, repositories};
 use crate::generate;
 use crate::json::Json;
 use crate::reply::{Answer, Refusal, Reply, ensure};
@@ -111,6 +111,7 @@ fn push(context: &mut Context) -> Answer {
     ensure(current, 409, "GitReferenceStaleException", format!("TF401028: The ref '{name}' has moved."))?;
 
     let commit = generate::hex(40);
+    git_files::record(&mut repository, update.text("oldObjectId"), &commit, first_commit)?;
     point(&mut repository, name, &commit);
     grow(&mut repository, context.call.body.len());
     repositories::save(&mut context.state.store, &repository);

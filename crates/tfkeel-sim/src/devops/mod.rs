@@ -1,21 +1,30 @@
 //! Azure DevOps. Each family is one file with a table of [`Location`]s, listed in [`FAMILIES`].
 
+mod agent_writes;
 mod agents;
 mod builds;
+mod checks;
 mod context;
 mod definitions;
 mod discovery;
 mod endpoint_proxy;
 mod endpoint_types;
 mod endpoints;
+mod environments;
 mod features;
+mod folders;
+mod git_files;
 mod git_history;
 mod operations;
+mod owned;
+mod people;
 mod permissions;
+mod policies;
 mod processes;
 mod projects;
 mod repositories;
 mod route;
+mod secure_files;
 mod shared;
 mod variable_groups;
 mod variables;
@@ -36,20 +45,34 @@ use crate::store::Store;
 use crate::world::{Countdown, World};
 
 const FAMILIES: &[&[Location]] = &[
+    agent_writes::LOCATIONS,
     agents::LOCATIONS,
     builds::LOCATIONS,
+    checks::LOCATIONS,
     definitions::LOCATIONS,
     discovery::LOCATIONS,
     endpoint_proxy::LOCATIONS,
     endpoint_types::LOCATIONS,
     endpoints::LOCATIONS,
+    environments::LOCATIONS,
     features::LOCATIONS,
+    folders::LOCATIONS,
+    git_files::LOCATIONS,
     git_history::LOCATIONS,
     operations::LOCATIONS,
+    people::entitlements::LOCATIONS,
+    people::graph::LOCATIONS,
+    people::identities::LOCATIONS,
+    people::roles::LOCATIONS,
+    people::secured::LOCATIONS,
+    people::security::LOCATIONS,
+    people::teams::LOCATIONS,
     permissions::LOCATIONS,
+    policies::LOCATIONS,
     processes::LOCATIONS,
     projects::LOCATIONS,
     repositories::LOCATIONS,
+    secure_files::LOCATIONS,
     variable_groups::LOCATIONS,
 ];
 
@@ -91,6 +114,7 @@ pub(crate) fn handle(world: &mut World, call: &Call) -> Answer {
     let (project, path) = match call.segments.as_slice() {
         [_, apis, path @ ..] if apis == "_apis" => (None, path),
         [_, project, apis, path @ ..] if apis == "_apis" => (Some(project), path),
+        [_, project, _team, apis, path @ ..] if apis == "_apis" => (Some(project), path),
         _ => return Err(route::no_such_route(call)),
     };
     if call.method == Method::OPTIONS {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::context::{Context, escape, invalid, listing, required};
 use super::route::{Location, Release, Route};
-use super::{agents, definitions, endpoints, repositories, variable_groups};
+use super::{agents, definitions, endpoints, environments, repositories, secure_files, variable_groups};
 use crate::json::Json;
 use crate::reply::{Answer, Refusal, Reply, ensure};
 
@@ -62,14 +62,16 @@ fn all(context: &Context) -> Vec<Value> {
 }
 
 /// The grants on a resource. Only to grant something must the resource exist.
-fn load(context: &Context, kind: &str, id: &str, granting: bool) -> Result<Value, Refusal> {
+pub(super) fn load(context: &Context, kind: &str, id: &str, granting: bool) -> Result<Value, Refusal> {
     let kind = kind.to_lowercase();
     let exists = match kind.as_str() {
         "endpoint" => endpoints::FAMILY.find_in_project(context, id).is_some(),
         "variablegroup" => variable_groups::FAMILY.find_in_project(context, id).is_some(),
         "queue" => agents::queues(context).any(|queue| queue.scalar("id") == id),
         "repository" => repositories::find(context, id.rsplit('.').next().unwrap_or(id)).is_ok(),
-        "environment" | "securefile" | "agentpool" => false,
+        "environment" => environments::FAMILY.find(context, id).is_ok(),
+        "securefile" => secure_files::FAMILY.find(context, id).is_ok(),
+        "agentpool" => agents::find_pool(context, id).is_ok(),
         _ => return Err(invalid(format!("'{kind}' is not a type of pipeline resource."))),
     };
     let acceptable = exists || !granting || !context.settings.check_references;

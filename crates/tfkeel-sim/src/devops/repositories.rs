@@ -58,6 +58,7 @@ pub(super) fn present(context: &Context, repository: &Value) -> Value {
     let mut reply = repository.clone();
     reply.merge(json!({
         "refs": null,
+        "commits": null,
         "parentRepository": null,
         "project": projects::reference(context, &project),
         "url": context.url(&format!("{}/_apis/git/repositories/{}", project.text("id"), repository.text("id"))),
@@ -114,6 +115,7 @@ fn create(context: &mut Context) -> Answer {
             "isFork": true,
             "size": parent.copy("size"),
             "refs": parent.copy("refs"),
+            "commits": parent.copy("commits"),
             "defaultBranch": parent.copy("defaultBranch"),
             "parentRepository": {"id": parent.copy("id"), "name": parent.copy("name"), "project": parent.copy("project")},
         }));

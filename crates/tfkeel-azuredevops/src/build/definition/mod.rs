@@ -1,9 +1,10 @@
 //! `azuredevops_build_definition`.
 
 mod jobs;
+pub(super) mod lookup;
 mod repository;
 mod schedules;
-mod time_zones;
+pub(super) mod time_zones;
 mod triggers;
 
 use tfkeel_sdk::prelude::*;
@@ -18,7 +19,7 @@ const ROUTE: Route = Route::new("{project_id}/_apis/build/definitions", 7);
 const DEFINITIONS: Collection = Collection::at(ROUTE).told_by(&["name", "path"]).filtered_by("name");
 const RUNS: Route = Route::new("{project_id}/_apis/pipelines/{id}/runs", 1);
 
-static FOLDER: Format = Format::new(
+pub(super) static FOLDER: Format = Format::new(
     r#"`\`, or a folder such as `\team\web`: with no backslash at its end, and none of <>|:$@"/%+*?"#,
     |path| {
         path == "\\"
@@ -28,8 +29,14 @@ static FOLDER: Format = Format::new(
 );
 
 pub(super) fn resource() -> Resource<Client> {
+    Resource::new("A pipeline.", fields(), Stock(Definition))
+        .timeouts(Timeouts::minutes(30, 5, 30, 30))
+        .import_id(id_in_project)
+}
+
+fn fields() -> Block {
     let skip_first_run = boolean("skip_first_run").default(true).local().doc("Whether a new pipeline is left idle.");
-    let fields = Block::new([
+    Block::new([
         project_id_or_name(),
         string("name").required().format(&format::NOT_BLANK).doc("The pipeline's name."),
         string("path").default("\\").format(&FOLDER).always_returned().doc("The folder that holds it."),
@@ -61,10 +68,7 @@ pub(super) fn resource() -> Resource<Client> {
     ])
     .constant("type", "build")
     .constant("quality", "definition")
-    .rule(jobs::warn_of_unused_agent);
-    Resource::new("A pipeline.", fields, Stock(Definition))
-        .timeouts(Timeouts::minutes(30, 5, 30, 30))
-        .import_id(id_in_project)
+    .rule(jobs::warn_of_unused_agent)
 }
 
 /// The whole queue is replaced, since the service would prefer the old one's ID to the new name.

@@ -1,7 +1,7 @@
 //! The time zones of Windows.
 
 /// The name that a configuration gives, and the ID that the service takes.
-pub(super) const TIME_ZONES: &[(&str, &str)] = &[
+pub(crate) const TIME_ZONES: &[(&str, &str)] = &[
     ("(UTC-12:00) International Date Line West", "Dateline Standard Time"),
     ("(UTC-11:00) Coordinated Universal Time-11", "UTC-11"),
     ("(UTC-10:00) Aleutian Islands", "Aleutian Standard Time"),
