@@ -33,5 +33,6 @@ pub fn resource() -> Resource<Client> {
     rollout::resource(KIND, "Interchangeable pods, which are replaced when their template changes.", spec)
         .tried_with("spec.replicas", "0")
         // For the tests of `kubernetes_env`.
+        .tried_with("metadata.namespace", "kube-public")
         .tried_with("spec.template.spec.init_container", json!({}))
 }

@@ -3,7 +3,7 @@
 use tfkeel_sdk::prelude::*;
 
 use super::{
-    declare, metadata,
+    declare, metadata, ownership,
     target::{self, Target},
 };
 use crate::{
@@ -16,19 +16,23 @@ const KINDS: &[&str] =
     &["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "ReplicationController", "CronJob", "Pod"];
 
 pub fn resource() -> Resource<Client> {
-    // An empty value displaces another manager's, beside which `value_from` would be refused.
-    let variable = environment::variable().adjust("value", Field::always_sent);
     let container = |name| string(name).format(&format::NOT_BLANK).unmapped();
     let fields = Block::new([
         string("api_version").required().unmapped().replaces().example("apps/v1").doc("The workload's API version."),
         string("kind").required().unmapped().replaces().one_of_any_case(KINDS).doc("Its kind."),
         metadata([
             string("name").required().refers_to("kubernetes_deployment_v1", "metadata.name").doc("Its name."),
-            string("namespace").example("default").doc("Its namespace; `default` if unset."),
+            string("namespace")
+                .needed()
+                .example("${kubernetes_deployment_v1.metadata.namespace}")
+                .doc("Its namespace; `default` if unset."),
         ]),
         container("container").example("first").doc("The container."),
         container("init_container").example("setup").doc("The init container."),
-        blocks("env", variable).required().key(&["name"]).doc("The variables. A change restarts the pods."),
+        blocks("env", environment::variable())
+            .required()
+            .key(&["name"])
+            .doc("The variables. A change restarts the pods."),
     ])
     .exactly_one_of(&["container", "init_container"]);
     declare("Some environment variables of an existing workload.", fields, Variables)
@@ -61,16 +65,34 @@ fn is_held(variable: &Json, state: &Value) -> bool {
     state.get("env").items().iter().any(|held| held.text("name") == variable.text("name"))
 }
 
-/// The variables that `state` names, as the object has them.
+fn variables_in<'a>(object: &'a Json, state: &Value) -> &'a [Json] {
+    container_in(object, state).map(|container| container.items("env")).unwrap_or_default()
+}
+
+fn namesake<'a>(variable: &Json, others: &'a [Json]) -> Option<&'a Json> {
+    others.iter().find(|other| other.text("name") == variable.text("name"))
+}
+
+/// The variables that `state` names or that its manager has, as the object has them.
 fn own_variables(object: &Json, state: &Value) -> Json {
-    let all = container_in(object, state).into_iter().flat_map(|container| container.items("env"));
-    json!({"env": all.filter(|variable| is_held(variable, state)).collect::<Vec<_>>()})
+    let applied = ownership::applied_by(object, state.text("field_manager").unwrap_or_default());
+    let is_own =
+        |variable: &&Json| is_held(variable, state) || namesake(variable, variables_in(&applied, state)).is_some();
+    json!({"env": variables_in(object, state).iter().filter(is_own).collect::<Vec<_>>()})
+}
+
+/// `variable`, with an empty value where it must displace a `live` one, which another manager would otherwise keep.
+fn displacing(mut variable: Json, live: &[Json]) -> Json {
+    if variable.at("value").is_null() && namesake(&variable, live).is_some_and(|old| old.text("value").is_some()) {
+        variable.put("value", "");
+    }
+    variable
 }
 
 /// Puts `wanted` in place of the variables that `state` names, in what a manager applies.
 fn exchange(body: &mut Json, state: &Value, wanted: &[Json]) {
     let (name, list) = container(state);
-    let others = container_in(body, state).into_iter().flat_map(|container| container.items("env"));
+    let others = variables_in(body, state).iter();
     let variables: Vec<Json> = others.filter(|variable| !is_held(variable, state)).chain(wanted).cloned().collect();
     let mut own = container_in(body, state).cloned().unwrap_or_else(|| json!({"name": name}));
     own.take_at("env");
@@ -104,7 +126,9 @@ async fn write(client: &Client, call: &Call, target: &Target, state: &Value) -> 
         if !call.prior().is_null() {
             exchange(body, call.prior(), &[]);
         }
-        exchange(body, call.values(), wanted.items("env"));
+        let present = variables_in(live, call.values());
+        let wanted: Vec<Json> = wanted.items("env").iter().map(|new| displacing(new.clone(), present)).collect();
+        exchange(body, call.values(), &wanted);
         Ok(())
     };
     let object = target.apply(client, manager(call, state), edit).await?.ok_or_else(|| target.missing())?;
