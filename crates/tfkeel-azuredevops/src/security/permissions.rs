@@ -38,7 +38,7 @@ pub(super) fn resource(
     Resource::new(doc, fields, Permissions(secured))
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .exempt(Law::NothingStolen, "Permissions are bits of an entry that is there by default, and have no import.")
-        .no_import("Permissions have no ID at the service. Apply the resource instead: setting them again changes nothing.")
+        .no_import("Permissions have no ID at the service. Apply the resource instead: that does no harm.")
 }
 
 struct Permissions(Secured);
