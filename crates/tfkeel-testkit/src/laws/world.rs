@@ -13,6 +13,7 @@ use tfkeel_sdk::{
     transport::{Bytes, NoReply, http},
 };
 use tfkeel_sim::Simulator;
+use tokio::time::Instant;
 
 use crate::Cluster;
 
@@ -110,8 +111,8 @@ struct ClusterView {
     cluster: &'static Cluster,
     /// The paths of the objects that were created through this view.
     made: Mutex<BTreeSet<String>>,
-    /// The paths read since the last write.
-    repeats: Mutex<Vec<String>>,
+    /// The paths read since the last write, and when by the laws' clock.
+    repeats: Mutex<Vec<(String, Instant)>>,
     /// The paths of the nodes that were registered for this view.
     spare_nodes: Mutex<BTreeSet<String>>,
 }
@@ -123,8 +124,13 @@ impl ClusterView {
         if method != http::Method::GET {
             return read.clear();
         }
-        let polls = read.iter().rev().take(64).filter(|earlier| *earlier == path).count().saturating_sub(3);
-        read.push(path.to_owned());
+        // A read with no pause since the last one of its path is another case, and no poll.
+        let now = Instant::now();
+        if read.iter().any(|(earlier, at)| earlier == path && *at == now) {
+            read.retain(|(earlier, _)| earlier != path);
+        }
+        let polls = read.iter().rev().take(64).filter(|(earlier, _)| earlier == path).count().saturating_sub(1);
+        read.push((path.to_owned(), now));
         thread::sleep(
             Duration::from_millis(10)
                 .saturating_mul(u32::try_from(polls * polls).unwrap_or(0))
