@@ -62,8 +62,7 @@ impl Lifecycle<Client> for Authorization {
         if has_moved && call.prior().flag("authorized") {
             grant(call.prior())?.set(client, false).await?;
         }
-        grant(call.values())?.set(client, call.flag("authorized")).await?;
-        Ok(json!({"authorized": call.flag("authorized")}))
+        self.create(client, call).await
     }
 
     async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {

@@ -80,6 +80,7 @@ fn policies() -> [Field; 6] {
     let enabled = || status("enabled", "status").default(false).doc("Whether the policy applies.");
     let days = integer("days")
         .default(7)
+        .between(1, 365)
         // Azure is not told the days of a policy that is off.
         .read_by(|policy, held| {
             (policy.at("status") == "enabled").then(|| policy.at("days").clone()).or(Some(held.get("days").to_json()))

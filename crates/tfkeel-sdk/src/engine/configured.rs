@@ -77,8 +77,11 @@ pub(crate) fn respell(block: &Block, value: &mut Value) {
             let is_free = block.field(target).is_some_and(|current| current.is_unset(object.at(target)));
             if is_free && !field.is_unset(former) {
                 let converted = if former.has_unknown() { Value::Unknown } else { convert(former) };
+                // An unknown may turn out to be nothing, and a block made only to hold it would then not be there.
+                let holder =
+                    target.rsplit_once('.').map(|(holder, _)| holder).filter(|holder| object.at(holder).is_empty());
                 if !converted.is_null() {
-                    object.set(target, converted);
+                    object.set(holder.filter(|_| converted.is_unknown()).unwrap_or(target), converted);
                 }
             }
         }

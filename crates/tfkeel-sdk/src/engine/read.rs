@@ -38,7 +38,7 @@ pub(crate) fn locate<'a>(field: &Spec, reply: &'a Json, siblings: &Value) -> Opt
 /// Whether `json` is one of these blocks; `None` if it lacks the marker that would say.
 pub(crate) fn bears_marker(block: &Block, json: &Json) -> Option<bool> {
     let Some((path, marker)) = &block.marker else { return Some(true) };
-    let found = Some(json.at(path)).filter(|found| !found.is_null())?;
+    let found = Some(json.at(path)).filter(|found| !(found.is_null() || found.is_object() || found.is_array()))?;
     Some(found == marker || marker.as_str().is_some_and(|marker| spells(found, marker)))
 }
 

@@ -165,6 +165,8 @@ impl Bench<'_> {
 
     async fn plan_twice(&mut self, subject: &Managed, first: &Config, last: &Config) {
         let second = subject.plan(last).await;
+        let cause =
+            second.iter().find_map(|planned| planned.replaced_for.first()).map(ToString::to_string).unwrap_or_default();
         self.count(Law::Unknowns, second.is_ok());
         let problem = match (subject.plan(first).await, second) {
             (_, Err(_)) => None,
@@ -188,7 +190,7 @@ impl Bench<'_> {
             }
         };
         if let Some(problem) = problem {
-            self.broken(Law::Unknowns, "", first, format!("{problem}; then {last}"));
+            self.broken(Law::Unknowns, &cause.replace("[0]", ""), first, format!("{problem}; then {last}"));
         }
         self.expect_no_bug(Law::Unknowns, first, "with unknowns");
     }
