@@ -9,13 +9,15 @@ use tfkeel_sdk::{Provider, prelude::*};
 
 use crate::Client;
 
+type Declare = fn() -> Resource<Client>;
+
 const API_VERSION: &str = "admissionregistration.k8s.io/v1";
 
 pub fn register(provider: Provider<Client>) -> Provider<Client> {
     let provider = provider
         .resource("kubernetes_validating_admission_policy_v1", policy::resource)
         .data_source("kubernetes_mutating_webhook_configuration_v1", webhook::data_source);
-    let twins: [(_, _, fn() -> Resource<Client>); 2] = [
+    let twins: [(_, _, Declare); 2] = [
         (
             "kubernetes_mutating_webhook_configuration",
             "kubernetes_mutating_webhook_configuration_v1",
