@@ -74,12 +74,15 @@ impl Lifecycle<Client> for Folder {
         let body = call.updated(&live)?;
         loop {
             let refusal = match client.post_once(&address, &body).await {
-                Err(refusal) if refusal.may_have_taken_effect && backoff.elapsed() < LAG => refusal,
+                Err(refusal) if refusal.may_have_taken_effect => refusal,
                 written => return Ok(written?),
             };
             // The state must follow a move whose reply was lost.
             if even_if_over(find(client, call.prior())).await?.is_none() {
                 return even_if_over(find(client, call.values())).await?.ok_or_else(|| refusal.into());
+            }
+            if backoff.elapsed() > LAG {
+                return Err(refusal.into());
             }
             backoff.pause("the folder to take the change").await?;
         }
