@@ -7,8 +7,12 @@ use crate::client::{ApiPath, Client, ServedKind};
 
 fn of_kind() -> Block {
     Block::new([
-        string("api_version").required().unmapped().example("v1").doc("The group and version, such as `apps/v1`."),
-        string("kind").required().unmapped().example("ConfigMap").doc("The kind, such as `Deployment`."),
+        string("api_version")
+            .required()
+            .unmapped()
+            .example("coordination.k8s.io/v1")
+            .doc("The group and version, such as `apps/v1`."),
+        string("kind").required().unmapped().example("Lease").doc("The kind, such as `Deployment`."),
     ])
 }
 
@@ -17,7 +21,14 @@ fn namespace() -> Field {
 }
 
 pub(super) fn one() -> DataSource<Client> {
-    let metadata = Block::new([string("name").required().unmapped().doc("The object's name."), namespace()]);
+    let metadata = Block::new([
+        string("name")
+            .required()
+            .unmapped()
+            .example("${kubernetes_manifest.manifest.metadata.name}")
+            .doc("The object's name."),
+        namespace(),
+    ]);
     let fields = of_kind().and([
         block("metadata", metadata).required().unmapped().doc("Which object to read."),
         attribute("object", Type::Dynamic).optional_computed().unmapped().doc("The object, with its status."),

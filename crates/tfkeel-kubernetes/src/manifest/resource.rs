@@ -3,24 +3,24 @@
 use tfkeel_sdk::prelude::*;
 
 use super::{
-    address::{self, NAMING, name_at},
+    address::{self, Address, NAMING, name_at},
     field_path::{FIELD_PATH, FieldPath},
     lifecycle::ServerSideApply,
     wait,
 };
 use crate::client::{Client, Manager};
 
+const AFTER_THE_WRITE: &str = "It acts on the reply to a write, and changes no request.";
 const DEFAULT_MANAGER: &str = "Terraform";
 const DEFAULT_COMPUTED: [&str; 2] = ["metadata.labels", "metadata.annotations"];
 
 pub(super) fn declaration() -> Resource<Client> {
-    let example = |colour: &str| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "example", "namespace": "default"}, "data": {"colour": colour}});
     let fields = Block::new([
         attribute("manifest", Type::Dynamic)
             .required()
             .unmapped()
-            .example(example("red"))
-            .example(example("blue"))
+            .example(lease("first"))
+            .example(lease("second"))
             .doc("The object, as its YAML would say it. A change of its `apiVersion`, `kind`, name or namespace replaces it."),
         attribute("object", Type::Dynamic)
             .optional_computed()
@@ -30,7 +30,7 @@ pub(super) fn declaration() -> Resource<Client> {
             "Paths at which a change by others is not drift; by default `metadata.labels` and `metadata.annotations`. \
              What the cluster itself rewrites need not be listed.",
         ),
-        string_list("sensitive_fields").format(&FIELD_PATH).unmapped().doc(
+        string_list("sensitive_fields").format(&FIELD_PATH).unmapped().exempt(Law::NothingIgnored, AFTER_THE_WRITE).doc(
             "Paths that are null in `object`, such as a Secret's `data`; `[*]` stands for every element. Their drift is \
              still found. Mark the values in `manifest` as sensitive too.",
         ),
@@ -38,9 +38,11 @@ pub(super) fn declaration() -> Resource<Client> {
             .local()
             .doc("Whether to take over an object that already exists, and the manifest's fields from their managers."),
         block("field_manager", field_manager()).unmapped().doc("How the cluster records who owns each field."),
-        block("wait", wait::block()).unmapped().doc("What to wait for after each create and update."),
+        block("wait", wait::block()).unmapped().exempt(Law::NothingIgnored, AFTER_THE_WRITE).doc("What to wait for after each create and update."),
         attribute("wait_for", Type::object([("fields", Type::map(Type::String))]))
             .unmapped()
+            .exempt(Law::NothingIgnored, AFTER_THE_WRITE)
+            .example(json!({"fields": {"metadata.uid": "*"}}))
             .deprecated("Use a `wait` block with the same `fields`.")
             .doc("An earlier spelling of `wait` with `fields`."),
         block("timeouts", timeouts()).local().doc("How long each operation may take, with its wait."),
@@ -51,10 +53,23 @@ pub(super) fn declaration() -> Resource<Client> {
         ServerSideApply,
     )
     .without_id()
+    .import_form("apiVersion=V,kind=K[,namespace=S],name=N")
     .timeouts(Timeouts::minutes(10, 10, 10, 10))
     .identity(address::identity())
+    .import_form("apiVersion=V,kind=K,namespace=S,name=N")
+    .import_id(|state| Some(Address::of_state(state).ok()?.import_id()))
     // Version 1 only added arguments.
     .upgrade(|_| ())
+}
+
+/// A kind whose group has a small schema, which generated tests fetch for every case.
+fn lease(holder: &str) -> Json {
+    json!({
+        "apiVersion": "coordination.k8s.io/v1",
+        "kind": "Lease",
+        "metadata": {"name": "lease-${n}", "namespace": "default"},
+        "spec": {"holderIdentity": holder},
+    })
 }
 
 fn field_manager() -> Block {

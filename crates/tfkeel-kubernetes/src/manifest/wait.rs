@@ -15,12 +15,14 @@ const ANY: &str = "*";
 
 pub(super) fn block() -> Block {
     let condition = Block::new([
-        string("type").doc("The condition's type, such as `Ready`."),
+        string("type").example("Ready").doc("The condition's type, such as `Ready`."),
         string("status").doc("The status that it must have; by default `True`."),
     ]);
     Block::new([
         boolean("rollout").doc("Whether to wait until a Deployment, DaemonSet or StatefulSet has rolled out."),
         string_map("fields")
+            .example(json!({"metadata.uid": "*"}))
+            .example(json!({"kind": "."}))
             .doc("Paths into the object, each with a regular expression for its value, or `*` for any."),
         blocks("condition", condition).doc("A condition that the object's status must have."),
     ])
