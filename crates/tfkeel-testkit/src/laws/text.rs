@@ -28,9 +28,11 @@ fn parts(exchange: &Exchange) -> Vec<(String, String)> {
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
         (decoded(name), decoded(&value.replace('+', " ")))
     });
+    // A token is random text, in which the marks can occur by chance.
     let headers = exchange
         .headers
         .iter()
+        .filter(|(name, _)| *name != "authorization")
         .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).to_lowercase()));
     segments.chain(query).chain(headers).collect()
 }
