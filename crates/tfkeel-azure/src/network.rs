@@ -62,3 +62,29 @@ impl Transport for Network {
         Ok(reply)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::AsyncWriteExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_reply_without_end_is_refused() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let request = http::Request::get(format!("http://{}/", listener.local_addr().unwrap())).body(Bytes::new());
+        tokio::spawn(async move {
+            let (mut stream, _) = listener.accept().await.unwrap();
+            tokio::io::AsyncReadExt::read(&mut stream, &mut [0; 1024]).await.unwrap();
+            stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await.unwrap();
+            let filler = vec![b' '; 1 << 20];
+            while stream.write_all(&filler).await.is_ok() {}
+        });
+        let network = Network(reqwest::Client::builder().no_proxy().build().unwrap());
+        let refused = network.send(request.unwrap()).await.map(drop).unwrap_err();
+        assert!(
+            matches!(&refused, NoReply::Refused(cause) if cause == "the reply is larger than 128 MiB"),
+            "{refused:?}"
+        );
+    }
+}

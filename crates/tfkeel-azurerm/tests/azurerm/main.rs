@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod clusters;
+mod laws;
 mod lifecycle;
 mod network;
 mod storage;
