@@ -73,7 +73,9 @@ fn run(task: Task) -> Result<()> {
         Task::Dist(options) => dist::run(&options),
         Task::Docs => {
             let mut cargo = cargo::command();
-            cargo.args(["test", "--package", "tfkeel", "--test", "cli", "reference::the_pages"]).env("TFKEEL_WRITE_DOCS", "1");
+            cargo
+                .args(["test", "--package", "tfkeel", "--test", "cli", "reference::the_pages"])
+                .env("TFKEEL_WRITE_DOCS", "1");
             anyhow::ensure!(cargo.status()?.success(), "the pages were not written");
             Ok(())
         }

@@ -20,6 +20,7 @@ pub(super) fn resource() -> Resource<Client> {
     ]);
     Resource::new("A folder of pipelines. Deleting it deletes the pipelines in it.", fields, Folder)
         .timeouts(Timeouts::minutes(30, 5, 30, 30))
+        .import_form("PROJECT/PATH")
         .import_id(|state| Some(format!("{}/{}", state.text("project_id")?, state.text("path")?)))
 }
 

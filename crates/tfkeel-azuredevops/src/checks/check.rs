@@ -37,7 +37,10 @@ pub(super) fn resource(doc: &'static str, kind: &'static str, own: Block) -> Res
         string("target_resource_type").required().replaces().one_of(TARGETS).at("resource.type").doc("Its kind."),
         integer("version").computed().changes_on_update().doc("How many times the check has been saved."),
     ]);
-    Resource::new(doc, fields, Stock(Check)).timeouts(Timeouts::minutes(2, 1, 2, 2)).import_id(id_in_project)
+    Resource::new(doc, fields, Stock(Check))
+        .timeouts(Timeouts::minutes(2, 1, 2, 2))
+        .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 /// A check that runs the task with this ID, name and version.

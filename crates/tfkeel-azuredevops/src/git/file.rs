@@ -40,6 +40,7 @@ pub(super) fn resource() -> Resource<Client> {
     ]);
     Resource::new("A file in a Git repository.", fields, File)
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
+        .import_form("REPOSITORY-ID/PATH[:BRANCH]")
         .import_id(|state| Some(format!("{}:{}", state.text("id")?, state.text("branch")?)))
 }
 

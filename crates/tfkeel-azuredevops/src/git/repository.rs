@@ -44,6 +44,7 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("A Git repository.", fields, Repository)
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 struct Repository;

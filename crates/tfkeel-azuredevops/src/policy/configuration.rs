@@ -23,7 +23,7 @@ pub(super) fn resource(doc: &'static str, kind: &'static str, own: Block) -> Res
         boolean("enabled").default(true).at("isEnabled").doc("Whether it is in force."),
         boolean("blocking").default(true).at("isBlocking").doc("Whether breaking it stops the change."),
     ]);
-    Resource::new(doc, fields, Stock(Policy)).import_id(id_in_project)
+    Resource::new(doc, fields, Stock(Policy)).import_id(id_in_project).import_form("PROJECT/ID")
 }
 
 struct Policy;

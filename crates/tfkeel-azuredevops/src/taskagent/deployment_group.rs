@@ -29,4 +29,5 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("A group of machines to which releases deploy.", fields, Stock(GROUPS))
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }

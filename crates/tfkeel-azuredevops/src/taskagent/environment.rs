@@ -26,6 +26,7 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("An environment, to which pipelines deploy.", fields, Stock(ENVIRONMENTS))
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 pub(super) fn data_source() -> DataSource<Client> {

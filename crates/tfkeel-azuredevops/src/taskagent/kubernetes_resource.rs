@@ -35,6 +35,7 @@ pub(super) fn resource() -> Resource<Client> {
     ]);
     Resource::new("A Kubernetes namespace in an environment.", fields.map_fields(Field::replaces), Stock(Namespace))
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
+        .import_form("PROJECT/ENVIRONMENT-ID/ID")
         .import_id(|state| {
             Some(format!(
                 "{}/{}/{}",

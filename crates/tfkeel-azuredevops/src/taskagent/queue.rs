@@ -30,6 +30,7 @@ pub(super) fn resource() -> Resource<Client> {
     )
     .timeouts(Timeouts::minutes(10, 5, 10, 10))
     .import_id(id_in_project)
+    .import_form("PROJECT/ID")
 }
 
 pub(super) fn data_source() -> DataSource<Client> {

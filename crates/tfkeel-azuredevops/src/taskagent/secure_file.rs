@@ -32,6 +32,7 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("A file that pipelines can use and nobody can read, such as a certificate.", fields, SecureFile)
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 fn content(call: &Call) -> Result<Vec<u8>> {

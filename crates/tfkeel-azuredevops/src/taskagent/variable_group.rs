@@ -39,6 +39,7 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("Variables that pipelines share.", fields, Stock(Group))
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 pub(super) fn data_source() -> DataSource<Client> {

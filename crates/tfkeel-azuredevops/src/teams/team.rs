@@ -45,6 +45,7 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("A team.", fields.rule(check_default_area), Team)
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 fn check_default_area(team: &Value, report: &mut Report<'_>) {

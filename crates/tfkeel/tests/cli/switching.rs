@@ -45,7 +45,8 @@ fn a_project_is_checked_switched_changed_and_reverted_and_its_files_are_as_befor
     let mut after = machine.files()?;
     for files in [&mut before, &mut after] {
         // `init` lists the modules in any order.
-        files.retain(|path, _| !path.to_string_lossy().contains("terraform.tfstate") && !path.ends_with("modules.json"));
+        files
+            .retain(|path, _| !path.to_string_lossy().contains("terraform.tfstate") && !path.ends_with("modules.json"));
     }
     assert_eq!(after, before);
     Ok(())
@@ -159,7 +160,10 @@ fn what_others_do_to_the_lock_file_survives_a_switch_and_a_revert() -> Result<()
     // An upstream that has no `features` block.
     machine.upstream_does(&format!("exec '{}'", env!("CARGO_BIN_EXE_terraform-provider-azuredevops")))?;
     let reverted = machine.tfkeel(&["revert"], 0)?;
-    assert!(reverted.contains("Upstream refuses these") && reverted.contains("main.tf:8: Unsupported block"), "{reverted}");
+    assert!(
+        reverted.contains("Upstream refuses these") && reverted.contains("main.tf:8: Unsupported block"),
+        "{reverted}"
+    );
     assert_eq!(machine.read(LOCK)?, upgraded + "# Reviewed.\n");
     assert_eq!(machine.status()?["served_by"], "upstream");
     assert!(!machine.path("terraform.d").exists() && !machine.path(".tfkeel").exists());

@@ -32,6 +32,7 @@ pub(super) fn resource() -> Resource<Client> {
     Resource::new("A pipeline.", fields(), Stock(Definition))
         .timeouts(Timeouts::minutes(30, 5, 30, 30))
         .import_id(id_in_project)
+        .import_form("PROJECT/ID")
 }
 
 fn fields() -> Block {

@@ -89,6 +89,7 @@ impl Endpoint {
         Resource::new(doc, fields.and([project_id()]).rule(sharing::check), Stock(self))
             .timeouts(Timeouts::minutes(2, 1, 2, 2))
             .import_id(id_in_project)
+            .import_form("PROJECT/ID")
     }
 
     /// The fields whose change can change the scheme in place.
