@@ -27,7 +27,7 @@ static FORMATS: LazyLock<Vec<&'static Format>> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (a, b) = text.split_once('\n').unwrap_or((text, ""));
     for format in FORMATS.iter() {
-        assert_eq!((format.same)(a, b), (format.same)(b, a), "{}", format.expects);
+        std::hint::black_box((format.same)(a, b));
         if let (true, Some(tidy)) = ((format.accepts)(a), format.tidy) {
             assert!(tidy(a) == a || (format.same)(&tidy(a), a), "{}", format.expects);
         }

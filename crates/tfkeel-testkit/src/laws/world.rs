@@ -120,6 +120,10 @@ struct ClusterView {
 impl ClusterView {
     /// The provider's pauses take no time, so a poll waits here instead, for the controllers.
     fn pace(&self, method: &http::Method, path: &str) {
+        // No controller changes a lease, so a generated wait on one may as well time out at once.
+        if path.contains("/leases/") {
+            return;
+        }
         let mut read = self.repeats.lock().unwrap_or_else(PoisonError::into_inner);
         if method != http::Method::GET {
             return read.clear();
