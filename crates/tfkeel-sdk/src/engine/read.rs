@@ -214,9 +214,10 @@ impl Reading {
     }
 }
 
-/// A map with the keys of `held` that it lacks.
+/// A map with the keys of `held` that it lacks, or has only null for.
 fn with_held_keys(mut seen: Value, held: &Value) -> Value {
     if let (Value::Map(entries), Value::Map(held)) = (&mut seen, held) {
+        entries.retain(|_, item| !item.is_null());
         held.iter().for_each(|(key, item)| _ = entries.entry(key.clone()).or_insert_with(|| item.clone()));
     }
     seen
