@@ -253,8 +253,8 @@ mod tests {
 
     #[test]
     fn each_format_accepts_its_own_examples_alone() {
-        for kind in ids::ALL {
-            for other in ids::ALL {
+        for kind in ids::ALL.iter() {
+            for other in ids::ALL.iter() {
                 for example in other.format().examples {
                     assert_eq!((kind.format().accepts)(example), kind.template == other.template, "{example}");
                     assert_eq!(canonical(example), *example);
