@@ -8,6 +8,7 @@ mod changes;
 mod checks;
 mod field;
 mod mapping;
+mod reported;
 mod spec;
 mod write_only;
 

@@ -163,6 +163,8 @@ pub enum Law {
     TextStaysText,
     /// Every earlier state opens.
     OldState,
+    /// Every path and word is in the service's published specification.
+    Specification,
 }
 
 impl Spec {
