@@ -6,6 +6,7 @@ mod access;
 pub mod arm;
 pub mod client;
 mod containers;
+mod monitor;
 mod network;
 mod registry;
 mod resources;
@@ -21,6 +22,7 @@ type Family = fn(Provider<Client>) -> Provider<Client>;
 const FAMILIES: &[Family] = &[
     access::register,
     containers::register,
+    monitor::register,
     network::register,
     registry::register,
     resources::register,

@@ -85,6 +85,15 @@ pub fn located(name: Field) -> Block {
     Block::new([name, resource_group_name(), location(), tags()])
 }
 
+/// For a data source: `name` and `resource_group_name`, and the fields at `paths` of `resource`, which `declared` has.
+pub fn found_by_name(resource: &str, declared: &Block, paths: &[&str]) -> Block {
+    let arguments = [name(), resource_group_name()].map(|argument| {
+        let attribute = argument.name;
+        argument.without_examples().refers_to(resource, attribute)
+    });
+    Block::new(arguments).and(declared.reported(paths).fields.iter().cloned())
+}
+
 /// `zones`. A change replaces.
 pub fn zones() -> Field {
     string_set("zones")
@@ -173,6 +182,16 @@ pub fn identity(allowed: Identities) -> Field {
         })
         .when_removed(json!({"type": "None"}))
         .doc("The managed identities.")
+}
+
+/// The `identity` block as data sources have it, in which the IDs are a list.
+pub fn reported_identity(allowed: Identities) -> Field {
+    let listed = string_list("identity_ids")
+        .format(ids::USER_ASSIGNED_IDENTITY.format())
+        .at("userAssignedIdentities")
+        .sent_as(codec::keys())
+        .doc("The user-assigned identities.");
+    identity(allowed).map_block(|fields| fields.without(&["identity_ids"]).and([listed])).reported()
 }
 
 fn squeezed_list(words: &str) -> String {

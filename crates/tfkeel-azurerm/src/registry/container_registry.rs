@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-static ARM: Arm = Arm::new(&ids::CONTAINER_REGISTRY, VERSION).patched();
+pub(super) static ARM: Arm = Arm::new(&ids::CONTAINER_REGISTRY, VERSION).patched();
 
 /// Azure drops a `/32`.
 static IP_RANGE: Format = Format::new(
@@ -140,10 +140,10 @@ fn settings() -> [Field; 5] {
     ]
 }
 
-pub(super) fn resource() -> Resource<Client> {
+pub(super) fn declaration() -> Block {
     let name = fields::name().matches("^[a-zA-Z0-9]{5,50}$", "5 to 50 letters and digits");
     let admin = |name, at| string(name).computed().at(at).follows(&["admin_enabled"]);
-    let fields = fields::located(name.example("one${n}").example("two${n}"))
+    fields::located(name.example("one${n}").example("two${n}"))
         .and([
             string("sku").required().one_of(&["Basic", "Standard", "Premium"]).at("sku.name").doc("The service tier."),
             fields::identity(Identities::SystemAndUser),
@@ -152,9 +152,12 @@ pub(super) fn resource() -> Resource<Client> {
             admin("admin_password", "credentials.passwords[0].value").sensitive().doc("The admin user's password."),
         ])
         .and(under("properties", settings().into_iter().chain(network()).chain(under("policies", policies()))))
-        .rule(replications::check);
+        .rule(replications::check)
+}
+
+pub(super) fn resource() -> Resource<Client> {
     // Earlier versions differ in names of SKUs that no longer exist: the next read sets the right one.
-    arm::resource("A container registry.", fields, Registry)
+    arm::resource("A container registry.", declaration(), Registry)
         .replacing_loses("all its images")
         .upgrade(|_| {})
         .upgrade(|_| {})
@@ -181,18 +184,7 @@ impl Steps for Registry {
         if registry.items(replications::AT).iter().any(replications::has_failed) {
             call.mark_failed();
         }
-        if !registry.flag("properties.adminUserEnabled") {
-            registry.put("credentials", json!({"username": "", "passwords": [{"value": ""}]}));
-            return Ok(());
-        }
-        match client.ask(&format!("{id}/listCredentials"), VERSION).await {
-            Err(refusal) if refusal.is_forbidden() || refusal.is(&["ScopeLocked"]) => {
-                let detail = format!("admin_username and admin_password stay as they are. {}", refusal.error.detail);
-                call.warn("The registry's credentials could not be read", detail);
-            }
-            outcome => registry.put("credentials", outcome?),
-        }
-        Ok(())
+        add_credentials(client, call, id, registry).await
     }
 
     async fn create(&self, client: &Client, call: &mut Call, id: &str, mut body: Json) -> Result<()> {
@@ -227,4 +219,19 @@ impl Steps for Registry {
         }
         Ok(())
     }
+}
+
+pub(super) async fn add_credentials(client: &Client, call: &mut Call, id: &str, registry: &mut Json) -> Result<()> {
+    if !registry.flag("properties.adminUserEnabled") {
+        registry.put("credentials", json!({"username": "", "passwords": [{"value": ""}]}));
+        return Ok(());
+    }
+    match client.ask(&format!("{id}/listCredentials"), VERSION).await {
+        Err(refusal) if refusal.is_forbidden() || refusal.is(&["ScopeLocked"]) => {
+            let detail = format!("admin_username and admin_password were not refreshed. {}", refusal.error.detail);
+            call.warn("The registry's credentials could not be read", detail);
+        }
+        outcome => registry.put("credentials", outcome?),
+    }
+    Ok(())
 }

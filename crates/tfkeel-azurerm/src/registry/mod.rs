@@ -1,6 +1,7 @@
 //! Container registries.
 
 mod container_registry;
+mod lookup;
 mod replications;
 
 use tfkeel_sdk::Provider;
@@ -10,5 +11,7 @@ use crate::Client;
 const VERSION: &str = "2025-11-01";
 
 pub(crate) fn register(provider: Provider<Client>) -> Provider<Client> {
-    provider.resource("azurerm_container_registry", container_registry::resource)
+    provider
+        .resource("azurerm_container_registry", container_registry::resource)
+        .data_source("azurerm_container_registry", lookup::data_source)
 }

@@ -27,6 +27,7 @@ pub(crate) fn register(provider: Provider<Client>) -> Provider<Client> {
         .resource("azurerm_storage_account_network_rules", network_rules::resource)
         .resource("azurerm_storage_container", container::resource)
         .resource("azurerm_storage_share", share::resource)
+        .data_source("azurerm_storage_account", account::data_source)
 }
 
 /// The entries of `wanted` that differ from those of `live`, each whole. Storage keeps what a write leaves out.

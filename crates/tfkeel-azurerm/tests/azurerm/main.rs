@@ -5,7 +5,9 @@
 mod clusters;
 mod laws;
 mod lifecycle;
+mod monitor;
 mod network;
+mod platform_lookups;
 mod storage;
 
 use std::sync::Arc;

@@ -61,6 +61,9 @@ pub(crate) fn handle(world: &mut World, call: &Call) -> Answer {
 
     match Target::parse(&call.segments) {
         Some(target) if operations::is_poll(&target) => operations::poll(world, call, &target),
+        Some(target) if families::cluster_versions::is_listing(&target) => {
+            families::cluster_versions::list(call, &target)
+        }
         Some(target) => resources::handle(world, call, &target),
         None if call.segment(2).eq_ignore_ascii_case("resourceGroups") => groups::handle(world, call),
         None => subscription::handle(world, call),

@@ -3,6 +3,7 @@
 use tfkeel_sdk::prelude::*;
 
 use super::access::ENTRA;
+use crate::{Client, client::Refusal, containers::VERSION};
 
 pub fn fields() -> [Field; 4] {
     let kubeconfig = |field: Field, role: &str| {
@@ -20,6 +21,21 @@ pub fn fields() -> [Field; 4] {
             .doc("A kubeconfig that bypasses Entra, if the cluster has both Entra and local accounts."),
         in_parts("kube_admin_config", "clusterAdmin").doc("Its parts."),
     ]
+}
+
+/// The user's kubeconfig, and the administrator's where that is another one. A `tolerated` refusal gives none.
+pub async fn list(client: &Client, id: &str, cluster: &Json, tolerated: fn(&Refusal) -> bool) -> Result<Vec<Json>> {
+    let ask = async |action: &str| match client.ask(&format!("{id}/{action}"), VERSION).await {
+        Err(refusal) if tolerated(&refusal) => Ok(Json::Null),
+        outcome => outcome,
+    };
+    let user = ask("listClusterUserCredential").await?;
+    let admin = if cluster.at("properties.aadProfile").is_object() && !cluster.flag("properties.disableLocalAccounts") {
+        ask("listClusterAdminCredential").await?
+    } else {
+        json!({"kubeconfigs": [{"name": "clusterAdmin", "value": ""}]})
+    };
+    Ok([user.items("kubeconfigs"), admin.items("kubeconfigs")].concat())
 }
 
 fn parts() -> Block {

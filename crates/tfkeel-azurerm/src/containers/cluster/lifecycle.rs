@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::{prelude::*, transport::http::Method};
 
-use super::{access::ENTRA, default_pool, formats, maintenance, network, security::MANAGED_IDENTITY};
+use super::{access::ENTRA, credentials, default_pool, formats, maintenance, network, security::MANAGED_IDENTITY};
 use crate::{
     Client,
     arm::{Arm, Steps, id, ids},
@@ -44,7 +44,7 @@ impl Steps for Cluster {
             cluster.take_at(PRINCIPAL);
             call.set("service_principal", Value::List(Vec::new()));
         }
-        match kubeconfigs(client, id, cluster).await {
+        match credentials::list(client, id, cluster, |_| false).await {
             Ok(kubeconfigs) => cluster.put("credentials.kubeconfigs", kubeconfigs),
             // A cluster that never came up has none, and must still be refreshed to be replaced.
             Err(_) if Progress::of(cluster) != Progress::Succeeded => {}
@@ -99,17 +99,6 @@ fn pool_of(cluster: &Value) -> &Value {
 fn pool_change<'a>(call: &'a Call, cluster: &'a str, live: &'a Json, wanted: &'a Json) -> pool::Change<'a> {
     let (prior, planned) = (pool_of(call.prior()), pool_of(call.values()));
     pool::Change { cluster, prior, planned, live: live.at(default_pool::AT), wanted: wanted.at(default_pool::AT) }
-}
-
-/// The user's kubeconfig, and the administrator's where that is another one.
-async fn kubeconfigs(client: &Client, id: &str, cluster: &Json) -> Result<Vec<Json>> {
-    let user = client.ask(&format!("{id}/listClusterUserCredential"), VERSION).await?;
-    let admin = if cluster.at(ENTRA_PROFILE).is_object() && !cluster.flag("properties.disableLocalAccounts") {
-        client.ask(&format!("{id}/listClusterAdminCredential"), VERSION).await?
-    } else {
-        json!({"kubeconfigs": [{"name": "clusterAdmin", "value": ""}]})
-    };
-    Ok([user.items("kubeconfigs"), admin.items("kubeconfigs")].concat())
 }
 
 /// Azure changes a service principal, and any sign-in but its own kind, only through these actions.

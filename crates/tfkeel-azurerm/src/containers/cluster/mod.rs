@@ -7,10 +7,12 @@ mod credentials;
 mod default_pool;
 mod formats;
 mod lifecycle;
+mod lookup;
 mod maintenance;
 mod network;
 mod security;
 
+pub use lookup::data_source;
 use tfkeel_sdk::prelude::*;
 
 use crate::{
@@ -22,13 +24,13 @@ use crate::{
     },
 };
 
-pub fn resource() -> Resource<Client> {
+fn declaration() -> Block {
     let properties = (versions().into_iter().chain(node_group()))
         .chain(addons::fields())
         .chain(autoscaler::fields())
         .chain(network::fields())
         .chain(security::fields());
-    let fields = fields::located(fields::name().example("aks-${n}").example("other-${n}"))
+    fields::located(fields::name().example("aks-${n}").example("other-${n}"))
         .and([
             fields::edge_zone(),
             fields::identity(Identities::SystemOrUser).always_returned(),
@@ -52,8 +54,11 @@ pub fn resource() -> Resource<Client> {
         .exactly_one_of(&["identity", "service_principal"])
         .rule(access::check_dns_zone)
         .rule(security::check_workload_identity)
-        .rule(check_channels);
-    arm::resource("A managed Kubernetes cluster (AKS).", fields, lifecycle::Cluster)
+        .rule(check_channels)
+}
+
+pub fn resource() -> Resource<Client> {
+    arm::resource("A managed Kubernetes cluster (AKS).", declaration(), lifecycle::Cluster)
         .timeouts(Timeouts::minutes(90, 5, 90, 90))
         .replacing_loses("its nodes and other pools, every workload and Kubernetes object, and the disks that it made")
         .tried_with("default_node_pool.temporary_name_for_rotation", "standin")

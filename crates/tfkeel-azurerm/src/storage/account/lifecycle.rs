@@ -14,7 +14,7 @@ use crate::{
     storage::{VERSION, changed_sections, data_plane, is_blank, network_rules},
 };
 
-static ARM: Arm = Arm::new(&ids::STORAGE_ACCOUNT, VERSION);
+pub(super) static ARM: Arm = Arm::new(&ids::STORAGE_ACCOUNT, VERSION);
 
 pub(super) struct Account;
 

@@ -6,9 +6,11 @@ mod access;
 mod endpoints;
 mod kind;
 mod lifecycle;
+mod lookup;
 mod security;
 mod services;
 
+pub(super) use lookup::data_source;
 use tfkeel_sdk::prelude::*;
 
 use super::{ACCOUNT_NAME, network_rules};
@@ -111,9 +113,9 @@ fn network() -> [Field; 5] {
     ]
 }
 
-pub(super) fn resource() -> Resource<Client> {
+fn declaration() -> Block {
     let name = fields::name().format(&ACCOUNT_NAME).example("one${n}").example("two${n}");
-    let fields = fields::located(name.doc("The name, which is unique in all of Azure."))
+    fields::located(name.doc("The name, which is unique in all of Azure."))
         .and([fields::edge_zone(), fields::identity(Identities::SystemAndUserUnspaced)])
         .and(kind::fields())
         .and(under("properties", features().into_iter().chain(network()).chain(security::fields())))
@@ -126,8 +128,11 @@ pub(super) fn resource() -> Resource<Client> {
             for (key, _) in config.get("tags").entries().filter(|(key, _)| key.chars().count() > 128) {
                 report.error("tags", format!("has a key of {} characters. Use at most 128.", key.chars().count()));
             }
-        });
-    arm::resource("A storage account.", fields, lifecycle::Account)
+        })
+}
+
+pub(super) fn resource() -> Resource<Client> {
+    arm::resource("A storage account.", declaration(), lifecycle::Account)
         .timeouts(Timeouts::minutes(60, 5, 60, 60))
         .replacing_loses("all its blobs, files, queues and tables, and its keys")
         .identity(ids::STORAGE_ACCOUNT.identity())

@@ -5,8 +5,11 @@ use std::fmt;
 use serde_json::json;
 
 use crate::arm::kind::Action;
+use crate::arm::target::Target;
+use crate::arm::{check_version, cloud};
+use crate::call::Call;
 use crate::json::Json;
-use crate::reply::{Answer, Refusal, Reply};
+use crate::reply::{Answer, Refusal, Reply, ensure};
 
 /// The version of a cluster that asks for none.
 pub(super) const DEFAULT: &str = "1.33";
@@ -61,5 +64,39 @@ pub(super) fn available_for_pools(action: &mut Action) -> Answer {
         "id": format!("{}/availableagentpoolversions", action.resource.text("id")),
         "name": "default",
         "properties": {"agentPoolVersions": Vec::from_iter(all.filter(|version| *version <= current).map(describe))},
+    })))
+}
+
+pub(in crate::arm) fn is_listing(target: &Target) -> bool {
+    target.rest.len() == 3
+        && target.type_name(2).eq_ignore_ascii_case("Microsoft.ContainerService/locations/orchestrators")
+}
+
+/// Two patch releases each of the default, the one before it and the one after it, which is in preview.
+pub(in crate::arm) fn list(call: &Call, target: &Target) -> Answer {
+    check_version(call, &["2019-08-01"])?;
+    let location = target.word(1);
+    ensure(
+        cloud::is_location(location),
+        400,
+        "NoRegisteredProviderFound",
+        format!("There is no location '{location}'."),
+    )?;
+    let default = Version::parse(DEFAULT)?;
+    let minors = default.minor.saturating_sub(1)..=default.minor.saturating_add(1);
+    let all = minors.flat_map(|minor| [LATEST_PATCH - 1, LATEST_PATCH].map(|patch| Version { minor, patch }));
+    let describe = |version: Version| {
+        json!({
+            "orchestratorType": "Kubernetes",
+            "orchestratorVersion": version.to_string(),
+            "default": (version == default).then_some(true),
+            "isPreview": (version.minor > default.minor).then_some(true),
+        })
+    };
+    Ok(Reply::ok(json!({
+        "id": call.path,
+        "name": "default",
+        "type": "Microsoft.ContainerService/locations/orchestrators",
+        "properties": {"orchestrators": Vec::from_iter(all.map(describe))},
     })))
 }

@@ -4,9 +4,12 @@ mod agent_pools;
 mod cluster_credentials;
 mod cluster_maintenance;
 mod cluster_network;
-mod cluster_versions;
+pub(super) mod cluster_versions;
 mod clusters;
+mod data_collection;
+mod log_analytics;
 mod managed_identities;
+mod monitor;
 mod public_ips;
 mod registries;
 mod roles;
@@ -25,7 +28,10 @@ const FAMILIES: &[&[Kind]] = &[
     agent_pools::KINDS,
     cluster_maintenance::KINDS,
     clusters::KINDS,
+    data_collection::KINDS,
+    log_analytics::KINDS,
     managed_identities::KINDS,
+    monitor::KINDS,
     public_ips::KINDS,
     registries::KINDS,
     roles::KINDS,
