@@ -145,6 +145,15 @@ impl Client {
         written(&self.exchange_with(Method::PATCH, address, fill, true).await?)
     }
 
+    /// Reads or [sends](Self::send) an object whose version is in the `ETag` header, and puts that at `eTag`.
+    pub async fn versioned(&self, method: Method, address: &Address, body: Option<&Json>) -> Result<Json, Refusal> {
+        let reply = self.exchange(method, address, body, true).await?;
+        let object = Some(written(&reply)?).filter(Json::is_object);
+        let mut object = object.ok_or_else(|| Refusal::unreadable(malformed(&reply.request, "an object")))?;
+        object.put("eTag", reply.header("etag").map(|tag| tag.trim_matches('"')));
+        Ok(object)
+    }
+
     /// Deletes an object. A reply without a body is null.
     pub async fn delete(&self, address: &Address) -> Result<Json, Refusal> {
         written(&self.exchange(Method::DELETE, address, None, true).await?)
@@ -194,6 +203,7 @@ impl Client {
         loop {
             let older = self.older_version.get();
             let request = fill(Request::new(method.clone(), address.url(&base, Some(older.unwrap_or(&newest)))));
+            let request = address.version.iter().try_fold(request, |request, tag| request.header("if-match", tag))?;
             match self.attempt(request.repeatable(repeatable)).await {
                 Err(refusal) if older.is_none() && refusal.is_kind("VssVersionOutOfRangeException") => {
                     self.older_version.get_or_try_init(|| self.offered_version()).await?;

@@ -11,6 +11,8 @@ use super::Area;
 const PROJECT: &str = "{project_id}/";
 
 /// A path below the organization, in which `{name}` stands for the attribute of that name.
+///
+/// A segment `{name?}` is left out while the attribute is unset.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Route {
@@ -43,14 +45,15 @@ impl Route {
     /// The address for a resource's values.
     pub fn of(self, values: &Value) -> Result<Address> {
         let segment = |part: &str| match part.strip_prefix('{').and_then(|part| part.strip_suffix('}')) {
-            None => Ok(part.to_owned()),
-            Some(name) => match spelling(&values.at(name).to_json()) {
-                Some(text) => path_segment(&text),
-                None => Err(Error::new("Missing value", format!("{name} is empty. Give it a value."))),
+            None => Some(Ok(part.to_owned())),
+            Some(name) => match spelling(&values.at(name.trim_end_matches('?')).to_json()) {
+                Some(text) => Some(path_segment(&text)),
+                None if name.ends_with('?') => None,
+                None => Some(Err(Error::new("Missing value", format!("{name} is empty. Give it a value.")))),
             },
         };
-        let path = self.template.split('/').map(segment).collect::<Result<Vec<_>>>()?.join("/");
-        Ok(Address { path, query: Vec::new(), revision: self.revision, area: self.area })
+        let path = self.template.split('/').filter_map(segment).collect::<Result<Vec<_>>>()?.join("/");
+        Ok(Address { path, query: Vec::new(), revision: self.revision, area: self.area, version: None })
     }
 
     /// The address of a route that names no attribute.
@@ -67,6 +70,7 @@ pub struct Address {
     query: Vec<String>,
     pub(super) revision: u8,
     pub(super) area: Option<Area>,
+    pub(super) version: Option<String>,
 }
 
 impl Address {
@@ -80,6 +84,11 @@ impl Address {
     pub fn query(mut self, name: &'static str, value: &str) -> Self {
         self.query.push(format!("{name}={}", query_value(value)));
         self
+    }
+
+    /// A write succeeds only while the object has this `ETag`.
+    pub fn if_at_version(self, version: &str) -> Self {
+        Self { version: Some(version.to_owned()), ..self }
     }
 
     /// The path below the organization.

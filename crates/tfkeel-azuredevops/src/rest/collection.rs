@@ -1,9 +1,12 @@
 //! The routes of one kind of object, and the writes that all kinds have in common.
 
-use tfkeel_sdk::{merge_patch, prelude::*, wait::Backoff};
+use tfkeel_sdk::{merge_patch, prelude::*};
 
-use super::outcome::{is_named, only};
-use crate::client::{Address, Client, LAG, Method, Refusal, Route, even_if_over, malformed, spelling, unless_missing};
+use super::{
+    creation::{lacks_id, make_once},
+    outcome::{is_named, only},
+};
+use crate::client::{Address, Client, Method, Refusal, Route, spelling, unless_missing};
 
 type Pair = (&'static str, &'static str);
 
@@ -17,7 +20,7 @@ pub struct Collection {
     patched: bool,
     told_by: &'static [&'static str],
     name_filter: Option<&'static str>,
-    listing_flag: Option<&'static str>,
+    listing_query: Option<Pair>,
     references: Option<&'static str>,
     patch_paths: &'static [&'static str],
     listing_filters: &'static [Pair],
@@ -34,7 +37,7 @@ impl Collection {
             patched: false,
             told_by: &["name"],
             name_filter: None,
-            listing_flag: None,
+            listing_query: None,
             references: None,
             patch_paths: &[],
             listing_filters: &[],
@@ -86,7 +89,12 @@ impl Collection {
 
     /// The query flag without which a listing leaves some objects out.
     pub const fn listed_with(self, flag: &'static str) -> Self {
-        Self { listing_flag: Some(flag), ..self }
+        self.listed_where(flag, "true")
+    }
+
+    /// A query parameter of every listing.
+    pub const fn listed_where(self, name: &'static str, value: &'static str) -> Self {
+        Self { listing_query: Some((name, value)), ..self }
     }
 
     /// The objects belong to the organization, and name their projects in the list at `references`.
@@ -120,7 +128,7 @@ impl Collection {
         if let Some((parameter, name)) = self.name_filter.zip(name.filter(|name| !name.contains(','))) {
             address = address.query(parameter, name);
         }
-        client.list(&self.listing_flag.into_iter().fold(address, |address, flag| address.query(flag, "true"))).await
+        client.list(&with_query(address, self.listing_query)).await
     }
 
     /// The objects with exactly this name, in any case.
@@ -154,28 +162,12 @@ impl Collection {
         let address = self.for_writes(values)?;
         let _turn = client.locks.hold([format!("{} {}", self.route.of(values)?.path(), self.key(body))]).await?;
         let earlier = self.matching(client, values, body).await?;
-        let (mut backoff, mut is_uncertain) = (Backoff::default(), false);
-        loop {
-            let refusal = match post().await.map(with_id) {
-                Ok(Some(made)) => return Ok(made),
-                Ok(None) => Refusal::unreadable(malformed(address.path(), "the new object's ID")),
-                Err(refusal) => refusal,
-            };
-            is_uncertain |= refusal.may_have_taken_effect;
-            if !is_uncertain {
-                return Err(refusal.into());
-            }
-            let listed = even_if_over(self.matching(client, values, body)).await.map_err(perhaps_made)?;
-            if let Some(made) = listed.into_iter().find(|(id, _)| earlier.iter().all(|(other, _)| other != id)) {
-                return Ok(made);
-            }
-            // A conflict may be with our own object, which the listing is yet to show.
-            let is_open = refusal.may_have_taken_effect || refusal.is_conflict() && earlier.is_empty();
-            if !is_open || backoff.elapsed() > LAG {
-                return Err(refusal.into());
-            }
-            backoff.pause(&format!("{} to take the new object", address.path())).await.map_err(perhaps_made)?;
-        }
+        let post = || async { with_id(post().await?).ok_or_else(|| lacks_id(&address)) };
+        let find = || async {
+            let listed = self.matching(client, values, body).await?;
+            Ok(listed.into_iter().find(|(id, _)| earlier.iter().all(|(other, _)| other != id)))
+        };
+        make_once(&format!("the new object at {}", address.path()), earlier.is_empty(), post, find).await
     }
 
     /// Turns the `live` object into `body`, and returns it as it then is.
@@ -231,9 +223,4 @@ fn with_query<'a>(address: Address, query: impl IntoIterator<Item = (&'static st
 
 fn with_id(object: Json) -> Option<(String, Json)> {
     spelling(object.at("id")).map(|id| (id, object))
-}
-
-fn perhaps_made(mut error: Error) -> Error {
-    error.detail.push_str(" An earlier reply was lost, so the object may exist. If it does, import it.");
-    error
 }

@@ -5,16 +5,16 @@
 //! methods.
 
 mod collection;
+mod creation;
 mod import;
 mod outcome;
-mod unique;
 
 use tfkeel_sdk::prelude::*;
 
-pub(crate) use self::unique::create_unique;
+pub(crate) use self::creation::{create_unique, make_once};
 pub use self::{
     collection::Collection,
-    import::{id_in_project, import_in_project},
+    import::{id_in_project, import_in_project, import_parts, path_of},
     outcome::{
         already_exists, claim, digest_id, found, invalid_import_id, is_named, not_found, only, refuse_other_kind,
     },
