@@ -7,7 +7,10 @@ mod build;
 mod checks;
 pub mod client;
 mod core;
+mod dashboard;
 mod entitlement;
+mod extension;
+mod feed;
 mod fields;
 mod git;
 mod graph;
@@ -15,9 +18,11 @@ mod policy;
 pub mod rest;
 mod security;
 mod serviceendpoint;
+mod servicehook;
 mod settings;
 mod taskagent;
 mod teams;
+mod wiki;
 
 pub use client::Client;
 use tfkeel_sdk::Provider;
@@ -28,14 +33,19 @@ pub fn provider() -> Provider<Client> {
         build::register,
         checks::register,
         core::register,
+        dashboard::register,
         entitlement::register,
+        extension::register,
+        feed::register,
         git::register,
         graph::register,
         policy::register,
         security::register,
         serviceendpoint::register,
+        servicehook::register,
         taskagent::register,
         teams::register,
+        wiki::register,
     ];
     let provider = Provider::new("microsoft/azuredevops", settings::block(), Client::connect);
     families.into_iter().fold(provider, |provider, register| register(provider))

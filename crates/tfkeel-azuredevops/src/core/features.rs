@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::prelude::*;
 
-use crate::client::{Client, Method, Route};
+use crate::client::{Client, Method, Refusal, Route};
 
 const STATES: Route = Route::new("_apis/FeatureManagement/FeatureStates/host/project", 1);
 const QUERY: Route = Route::new("_apis/FeatureManagement/FeatureStatesQuery", 1);
@@ -34,7 +34,7 @@ pub(super) fn check_names(resource: &Value, report: &mut Report<'_>) {
 }
 
 /// The states of the features that `held` names.
-pub(super) async fn read(client: &Client, project: &str, held: &Value) -> Result<Json> {
+pub(super) async fn read(client: &Client, project: &str, held: &Value) -> Result<Json, Refusal> {
     if held.is_empty() {
         return Ok(Json::Null);
     }
@@ -48,7 +48,7 @@ pub(super) async fn read(client: &Client, project: &str, held: &Value) -> Result
 }
 
 /// Sets the features that differ. One that is no longer named is switched on again, as in a new project.
-pub(super) async fn write(client: &Client, project: &str, wanted: &Value, prior: &Value) -> Result<()> {
+pub(super) async fn write(client: &Client, project: &str, wanted: &Value, prior: &Value) -> Result<(), Refusal> {
     for (name, id) in FEATURES.into_iter().filter(|(name, _)| wanted.text(name) != prior.text(name)) {
         let state = wanted.text(name).unwrap_or("enabled");
         let body = json!({"featureId": id, "state": state, "scope": {"settingScope": "project", "userScoped": false}});

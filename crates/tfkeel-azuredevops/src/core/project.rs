@@ -6,11 +6,13 @@ use super::{features, operation};
 use crate::{
     client::{Address, Client, LAG, Method, Refusal, Route, even_if_over, malformed, unless_missing, vanished},
     fields::NAME,
+    rest::{import_parts, make_once},
 };
 
 pub(super) const PROJECTS: Route = Route::new("_apis/projects", 4);
 const PROCESSES: Route = Route::new("_apis/process/processes", 1);
 pub(super) const PROCESS_ID: &str = "capabilities.processTemplate.templateTypeId";
+pub(super) const HAS_SETTINGS: &str = "Every project has these settings, so a create can only change them.";
 
 /// `""` asks for the organization's default, and so accepts whichever the project has.
 static PROCESS: Format = Format::new("a process's name", |_| true, &["Scrum", "Basic"])
@@ -57,6 +59,13 @@ pub(super) async fn with_process(client: &Client, project: &str) -> Result<Optio
         project.put("process", process);
     }
     Ok(Some(project))
+}
+
+/// Starts the import of settings, whose ID is their project's.
+pub(super) async fn import_settings(client: &Client, call: &mut Call) -> Result<()> {
+    import_parts(client, call, &[&["project_id"]], "a project's name or ID").await?;
+    call.set("id", call.required("project_id")?.to_owned());
+    Ok(())
 }
 
 fn address(project: &str) -> Result<Address> {
@@ -133,21 +142,9 @@ impl Lifecycle<Client> for Project {
 
 /// Returns the operation; none if the reply was lost but the project, which was absent before, has appeared.
 async fn queue_creation(client: &Client, name: &str, body: &Json) -> Result<Option<Json>> {
-    let (mut backoff, mut is_uncertain) = (Backoff::default(), false);
-    loop {
-        let refusal = match client.post_once(&PROJECTS.fixed()?, body).await {
-            Ok(queued) => return Ok(Some(queued).filter(|queued| queued.text("id").is_some())),
-            Err(refusal) => refusal,
-        };
-        is_uncertain |= refusal.may_have_taken_effect;
-        if is_uncertain && even_if_over(id_of(client, name)).await?.is_some() {
-            return Ok(None);
-        }
-        if !(refusal.may_have_taken_effect || is_uncertain && refusal.is_conflict()) || backoff.elapsed() > LAG {
-            return Err(refusal.into());
-        }
-        backoff.pause("Azure DevOps to take the new project").await?;
-    }
+    let projects = PROJECTS.fixed()?;
+    let post = || async { Ok(Some(client.post_once(&projects, body).await?).filter(|it| it.text("id").is_some())) };
+    make_once("the new project", true, post, || async { Ok(id_of(client, name).await?.map(|_| None)) }).await
 }
 
 /// Sends a write again for as long as another operation works on the project.

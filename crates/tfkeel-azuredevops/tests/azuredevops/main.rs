@@ -2,11 +2,15 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod access;
+mod artifacts;
 mod client;
 mod connections;
+mod hooks;
 mod laws;
 mod lifecycles;
 mod pipelines;
+mod settings;
+mod wikis;
 
 use std::sync::Arc;
 
@@ -53,6 +57,13 @@ impl Organization {
     fn within(&self, mut config: Json) -> Json {
         config.put("project_id", self.project.state().text("id"));
         config
+    }
+
+    /// A new resource of the type `azuredevops_{name}`, in the project.
+    async fn make(&self, name: &str, config: Json) -> Managed {
+        let mut managed = self.driver.resource(&format!("azuredevops_{name}"));
+        managed.apply(&self.within(config)).await.unwrap();
+        managed
     }
 
     /// The stored objects whose path has `/collection/`.

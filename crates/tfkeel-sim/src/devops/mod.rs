@@ -5,22 +5,27 @@ mod agents;
 mod builds;
 mod checks;
 mod context;
+mod dashboards;
 mod definitions;
 mod discovery;
 mod endpoint_proxy;
 mod endpoint_types;
 mod endpoints;
 mod environments;
+mod extensions;
 mod features;
+mod feeds;
 mod folders;
 mod git_files;
 mod git_history;
+mod hooks;
 mod operations;
 mod owned;
 mod people;
 mod permissions;
 mod policies;
 mod processes;
+mod project_settings;
 mod projects;
 mod repositories;
 mod route;
@@ -28,6 +33,8 @@ mod secure_files;
 mod shared;
 mod variable_groups;
 mod variables;
+mod wiki_pages;
+mod wikis;
 
 use std::collections::HashMap;
 
@@ -49,16 +56,20 @@ const FAMILIES: &[&[Location]] = &[
     agents::LOCATIONS,
     builds::LOCATIONS,
     checks::LOCATIONS,
+    dashboards::LOCATIONS,
     definitions::LOCATIONS,
     discovery::LOCATIONS,
     endpoint_proxy::LOCATIONS,
     endpoint_types::LOCATIONS,
     endpoints::LOCATIONS,
     environments::LOCATIONS,
+    extensions::LOCATIONS,
     features::LOCATIONS,
+    feeds::LOCATIONS,
     folders::LOCATIONS,
     git_files::LOCATIONS,
     git_history::LOCATIONS,
+    hooks::LOCATIONS,
     operations::LOCATIONS,
     people::entitlements::LOCATIONS,
     people::graph::LOCATIONS,
@@ -70,10 +81,13 @@ const FAMILIES: &[&[Location]] = &[
     permissions::LOCATIONS,
     policies::LOCATIONS,
     processes::LOCATIONS,
+    project_settings::LOCATIONS,
     projects::LOCATIONS,
     repositories::LOCATIONS,
     secure_files::LOCATIONS,
     variable_groups::LOCATIONS,
+    wiki_pages::LOCATIONS,
+    wikis::LOCATIONS,
 ];
 
 /// The audience of an Entra token for Azure DevOps.

@@ -59,6 +59,7 @@ pub(super) fn present(context: &Context, repository: &Value) -> Value {
     reply.merge(json!({
         "refs": null,
         "commits": null,
+        "isHidden": null,
         "parentRepository": null,
         "project": projects::reference(context, &project),
         "url": context.url(&format!("{}/_apis/git/repositories/{}", project.text("id"), repository.text("id"))),
@@ -72,7 +73,7 @@ pub(super) fn present(context: &Context, repository: &Value) -> Value {
     reply
 }
 
-fn path(repository: &Value) -> String {
+pub(super) fn path(repository: &Value) -> String {
     format!("/projects/{}/repositories/{}", repository.text("project.id"), repository.text("id"))
 }
 
@@ -85,12 +86,13 @@ fn all(store: &Store) -> impl Iterator<Item = &Value> {
 }
 
 /// The repositories of the request's project, or of all projects if it names none.
-fn visible<'a>(context: &'a Context) -> impl Iterator<Item = &'a Value> {
+pub(super) fn visible<'a>(context: &'a Context) -> impl Iterator<Item = &'a Value> {
     all(&context.state.store).filter(|found| context.project.is_null() || found.is("project.id", context.project_id()))
 }
 
 fn list(context: &mut Context) -> Answer {
-    Ok(listing(visible(context).map(|repository| present(context, repository))))
+    let is_shown = |found: &&Value| !found.flag("isHidden") || context.call.parameter_is("includeHidden", "true");
+    Ok(listing(visible(context).filter(is_shown).map(|repository| present(context, repository))))
 }
 
 fn read(context: &mut Context) -> Answer {

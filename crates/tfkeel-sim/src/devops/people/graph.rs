@@ -132,7 +132,7 @@ fn check_name(context: &Context, group: &Value) -> Result<(), Refusal> {
 }
 
 /// The operations of a JSON patch, which has a content type of its own.
-pub(super) fn patch_of(context: &Context) -> Result<Vec<Value>, Refusal> {
+pub(in crate::devops) fn patch_of(context: &Context) -> Result<Vec<Value>, Refusal> {
     let is_patch = context.call.header("content-type").is_some_and(|kind| kind.contains("json-patch+json"));
     ensure(is_patch, 400, "VssRequestContentTypeNotSupportedException", "The body must be a JSON patch.")?;
     Ok(context.call.json()?.items("").to_vec())

@@ -7,5 +7,5 @@ mod namespaces;
 pub(super) mod roles;
 pub(super) mod secured;
 pub(super) mod security;
-mod subjects;
+pub(super) mod subjects;
 pub(super) mod teams;

@@ -40,7 +40,7 @@ pub(super) fn derived(id: &str, rank: u128) -> String {
 }
 
 /// The subject that has `text` at `path`.
-pub(super) fn find(store: &Store, path: &str, text: &str) -> Result<Value, Refusal> {
+pub(in crate::devops) fn find(store: &Store, path: &str, text: &str) -> Result<Value, Refusal> {
     let missing =
         || Refusal::new(404, "GraphSubjectNotFoundException", format!("VS860021: There is no subject {text}."));
     all(store).into_iter().find(|subject| subject.is(path, text)).ok_or_else(missing)
