@@ -18,6 +18,8 @@ pub const ORGANIZATION: &str = "simulated";
 pub const PERSONAL_ACCESS_TOKEN: &str = "simulated-personal-access-token";
 /// What storage hosts end in. `.test` is reserved, so these names never lead to a real server.
 pub const STORAGE_SUFFIX: &str = "storage.tfkeel.test";
+/// What the hosts of key vaults end in.
+pub const VAULT_SUFFIX: &str = "vault.tfkeel.test";
 
 /// The settings that point a provider at a simulator reached as `https://AUTHORITY`.
 ///

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::form_urlencoded;
 
-use crate::account::{ORGANIZATION, STORAGE_SUFFIX};
+use crate::account::{ORGANIZATION, STORAGE_SUFFIX, VAULT_SUFFIX};
 use crate::reply::Refusal;
 
 /// The service that a request is for.
@@ -20,6 +20,8 @@ pub enum Service {
     Entra,
     /// The data plane of storage accounts.
     Storage,
+    /// The data plane of key vaults.
+    KeyVault,
 }
 
 pub(crate) struct Call {
@@ -57,6 +59,8 @@ impl Call {
     pub fn service(&self) -> Service {
         if self.host.ends_with(STORAGE_SUFFIX) {
             Service::Storage
+        } else if self.host.ends_with(VAULT_SUFFIX) {
+            Service::KeyVault
         } else if self.segment(0).eq_ignore_ascii_case(ORGANIZATION) || self.segments.iter().any(|s| s == "_apis") {
             Service::DevOps
         } else if matches!(self.segment(1), "oauth2" | "v2.0") {

@@ -32,11 +32,12 @@ mod server;
 mod simulator;
 mod storage;
 mod store;
+mod vault;
 mod world;
 
 pub use account::{
     CLIENT_ID, CLIENT_SECRET, OBJECT_ID, ORGANIZATION, PERSONAL_ACCESS_TOKEN, STORAGE_SUFFIX, SUBSCRIPTION_ID,
-    SUBSCRIPTION_NAME, TENANT_ID, provider_env,
+    SUBSCRIPTION_NAME, TENANT_ID, VAULT_SUFFIX, provider_env,
 };
 pub use call::Service;
 pub use fault::Fault;

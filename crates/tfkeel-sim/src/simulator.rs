@@ -12,7 +12,7 @@ use crate::reply::{Answer, Refusal, Reply};
 use crate::server::Server;
 use crate::store::Document;
 use crate::world::{ClusterAccess, LoggedRequest, World};
-use crate::{arm, devops, entra, storage};
+use crate::{arm, devops, entra, storage, vault};
 
 /// A tenant with one empty subscription and one empty organization. Clones share their state.
 #[derive(Clone, Default)]
@@ -46,6 +46,7 @@ impl Simulator {
             Service::ResourceManager => (arm::handle, arm::envelope),
             Service::Entra => (entra::handle, entra::envelope),
             Service::Storage => (storage::handle, storage::envelope),
+            Service::KeyVault => (vault::handle, vault::envelope),
         };
 
         let mut world = self.world();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::account::{STORAGE_SUFFIX, SUBSCRIPTION_ID};
+use crate::account::{STORAGE_SUFFIX, SUBSCRIPTION_ID, VAULT_SUFFIX};
 use crate::call::Call;
 use crate::reply::{Answer, Refusal, Reply};
 
@@ -53,7 +53,7 @@ pub(super) fn metadata(call: &Call) -> Answer {
             "graph": format!("{origin}/graph/"),
             "graphAudience": format!("{origin}/graph/"),
             "microsoftGraphResourceId": format!("{origin}/graph/"),
-            "suffixes": {"storage": STORAGE_SUFFIX, "keyVaultDns": "vault.tfkeel.test", "acrLoginServer": "azurecr.io"},
+            "suffixes": {"storage": STORAGE_SUFFIX, "keyVaultDns": VAULT_SUFFIX, "acrLoginServer": "azurecr.io"},
         }))),
         _ => Err(Refusal::new(400, "InvalidApiVersionParameter", "The api-version must be 2018-01-01 or 2022-09-01.")),
     }

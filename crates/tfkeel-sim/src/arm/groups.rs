@@ -13,7 +13,16 @@ use crate::world::World;
 
 pub(super) const GROUP: Kind = Kind {
     name: "Microsoft.Resources/resourceGroups",
-    versions: &["2020-06-01", "2021-04-01", "2022-09-01", "2023-07-01", "2024-03-01", "2024-11-01", "2025-04-01"],
+    versions: &[
+        "2015-11-01",
+        "2020-06-01",
+        "2021-04-01",
+        "2022-09-01",
+        "2023-07-01",
+        "2024-03-01",
+        "2024-11-01",
+        "2025-04-01",
+    ],
     placement: Placement::Group,
     valid_name: |name| {
         let letters: String = name.chars().map(|letter| if letter.is_alphanumeric() { 'a' } else { letter }).collect();

@@ -18,6 +18,8 @@ pub(crate) struct Kind {
     pub(super) name: &'static str,
     pub(super) versions: &'static [&'static str],
     pub(super) placement: Placement,
+    /// The ID under which a resource is kept, for a type that can be reached by several.
+    pub(super) stored_at: fn(String) -> String,
     pub(super) valid_name: fn(&str) -> bool,
     /// The error's code when the name is a host name, and is taken.
     pub(super) name_taken: Option<&'static str>,
@@ -82,6 +84,7 @@ impl Kind {
         name: "",
         versions: &[],
         placement: Placement::Located,
+        stored_at: |id| id,
         valid_name: |_| true,
         name_taken: None,
         create: Pace::Immediate,

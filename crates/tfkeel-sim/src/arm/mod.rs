@@ -20,6 +20,8 @@ use serde_json::{Value, json};
 
 pub(crate) use self::families::storage_accounts::find_by_name as find_storage_account;
 pub(crate) use self::families::storage_services::{BLOB_SERVICE, CONTAINER, FILE_SERVICE, QUEUE_SERVICE, SHARE};
+pub(crate) use self::families::vaults::find_by_name as find_vault;
+use self::families::{deleted_vaults, locks};
 use self::kind::Kind;
 use self::target::Target;
 use crate::account::SUBSCRIPTION_ID;
@@ -59,7 +61,10 @@ pub(crate) fn handle(world: &mut World, call: &Call) -> Answer {
         ensure(known, 404, "SubscriptionNotFound", format!("There is no subscription '{}'.", call.segment(1)))?;
     }
 
+    locks::enforce(&world.arm.store, call)?;
+
     match Target::parse(&call.segments) {
+        Some(target) if deleted_vaults::is_route(&target) => deleted_vaults::handle(world, call, &target),
         Some(target) if operations::is_poll(&target) => operations::poll(world, call, &target),
         Some(target) if families::cluster_versions::is_listing(&target) => {
             families::cluster_versions::list(call, &target)

@@ -40,7 +40,7 @@ pub(super) fn handle(world: &mut World, call: &Call, target: &Target) -> Answer 
         _ => return Err(no_such_route(call)),
     };
 
-    let resource = Resource { kind, id: format!("{collection}/{name}"), parent };
+    let resource = Resource { kind, id: (kind.stored_at)(format!("{collection}/{name}")), parent };
     match (kind.lookup, action) {
         (Some(lookup), []) if call.method == "GET" => {
             let visible = lookup(&world.arm.store, &world.settings, call, &scope)?;

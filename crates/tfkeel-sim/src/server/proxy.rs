@@ -1,4 +1,4 @@
-//! A `CONNECT` proxy, because a storage account's host has its name in it and no port.
+//! A `CONNECT` proxy, because the host of a storage account or a vault has its name in it and no port.
 //!
 //! It must never open a connection of its own: the far end of every tunnel is the simulator.
 
@@ -8,7 +8,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
 use super::Site;
-use crate::account::STORAGE_SUFFIX;
+use crate::account::{STORAGE_SUFFIX, VAULT_SUFFIX};
 
 const HEAD_LIMIT: u64 = 8 << 10;
 
@@ -19,7 +19,8 @@ pub(super) async fn tunnel(stream: TcpStream, site: Site) -> io::Result<()> {
     while head.next_line().await?.is_some_and(|line| !line.is_empty()) {}
 
     let target = request_line.strip_prefix("CONNECT ").and_then(|rest| rest.split(' ').next());
-    if target.is_some_and(|target| target.ends_with(&format!(".{STORAGE_SUFFIX}:443"))) {
+    let is_under = |suffix: &&str| target.is_some_and(|target| target.ends_with(&format!(".{suffix}:443")));
+    if [STORAGE_SUFFIX, VAULT_SUFFIX].iter().any(is_under) {
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?;
         site.serve(stream).await
     } else {

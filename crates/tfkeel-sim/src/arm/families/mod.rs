@@ -8,13 +8,18 @@ pub(super) mod cluster_versions;
 mod clusters;
 mod data_collection;
 mod log_analytics;
+pub(super) mod deleted_vaults;
+pub(super) mod locks;
 mod managed_identities;
 mod monitor;
 mod public_ips;
 mod registries;
+mod role_definitions;
 mod roles;
 pub(super) mod storage_accounts;
 pub(super) mod storage_services;
+mod vault_policies;
+pub(super) mod vaults;
 mod virtual_networks;
 
 use serde_json::Value;
@@ -30,13 +35,16 @@ const FAMILIES: &[&[Kind]] = &[
     clusters::KINDS,
     data_collection::KINDS,
     log_analytics::KINDS,
+    locks::KINDS,
     managed_identities::KINDS,
     monitor::KINDS,
     public_ips::KINDS,
     registries::KINDS,
+    role_definitions::KINDS,
     roles::KINDS,
     storage_accounts::KINDS,
     storage_services::KINDS,
+    vaults::KINDS,
     virtual_networks::KINDS,
 ];
 
