@@ -7,11 +7,13 @@ pub mod arm;
 pub mod client;
 mod containers;
 mod monitor;
+mod functions;
 mod network;
 mod registry;
 mod resources;
 mod settings;
 mod storage;
+mod vault;
 
 pub use client::Client;
 use tfkeel_sdk::Provider;
@@ -23,10 +25,12 @@ const FAMILIES: &[Family] = &[
     access::register,
     containers::register,
     monitor::register,
+    functions::register,
     network::register,
     registry::register,
     resources::register,
     storage::register,
+    vault::register,
 ];
 
 /// The provider, with all its types.

@@ -5,6 +5,7 @@
 use tfkeel_azure::Request;
 use tfkeel_sdk::{prelude::*, transport::http::Method};
 
+use super::{role_definition, role_lookup};
 use crate::{
     Client,
     arm::{self, Arm, Steps, fields, id, ids},
@@ -12,7 +13,6 @@ use crate::{
 };
 
 static ARM: Arm = Arm::new(&ids::ROLE_ASSIGNMENT, "2022-04-01");
-const DEFINITIONS_VERSION: &str = "2022-05-01-preview";
 
 /// Azure answers with the ID as it is seen from the assignment's scope, whichever scope it was given with.
 static ROLE: Format = Format::new(
@@ -88,24 +88,6 @@ fn request(client: &Client, method: Method, id: &str) -> Result<Request> {
     Ok(request)
 }
 
-async fn role_named(client: &Client, scope: &str, name: &str) -> Result<String> {
-    let route = format!("{}/providers/Microsoft.Authorization/roleDefinitions", scope.trim_end_matches('/'));
-    let mut request = client.request(Method::GET, &route, DEFINITIONS_VERSION)?;
-    request.url.query_pairs_mut().append_pair("$filter", &format!("roleName eq '{}'", name.replace('\'', "''")));
-    let roles = client.pages(request).await?;
-    let is_it = |role: &&Json| role.text("properties.roleName").is_none_or(|own| (format::ANY_CASE.same)(own, name));
-    match roles.iter().filter(is_it).filter_map(|role| role.text("id")).collect::<Vec<_>>().as_slice() {
-        [role] => Ok((*role).to_owned()),
-        found => {
-            let detail = format!(
-                "{scope} has {} roles named {name:?}. Check the name, or give role_definition_id.",
-                found.len()
-            );
-            Err(Error::new("Cannot tell which role is meant", detail).at("role_definition_name"))
-        }
-    }
-}
-
 struct Assignment;
 
 #[async_trait]
@@ -138,7 +120,7 @@ impl Steps for Assignment {
     async fn complete(&self, client: &Client, _call: &mut Call, _id: &str, document: &mut Json) -> Result<()> {
         let role = document.text("properties.roleDefinitionId").filter(|role| ids::ROLE_DEFINITION.matches(role));
         let Some(role) = role else { return Ok(()) };
-        let definition = match client.find(client.request(Method::GET, role, DEFINITIONS_VERSION)?).await {
+        let definition = match client.find(client.request(Method::GET, role, role_definition::ARM.version)?).await {
             // A role on one resource need not let its holder read the definitions above it.
             Err(refusal) if refusal.is_forbidden() => None,
             found => found?,
@@ -152,7 +134,8 @@ impl Steps for Assignment {
             return Err(arm::already_exists(ARM.kind.noun(), id));
         }
         if let Some(name) = call.text("role_definition_name") {
-            body.put("properties.roleDefinitionId", role_named(client, call.required("scope")?, name).await?);
+            let role = role_lookup::named(client, call.required("scope")?, name, "role_definition_name").await?;
+            body.put("properties.roleDefinitionId", role.text("id"));
         }
         if call.text("condition").is_some() && call.text("condition_version").is_none() {
             body.put("properties.conditionVersion", "2.0");
@@ -175,7 +158,9 @@ impl Steps for Assignment {
     }
 
     async fn delete(&self, client: &Client, _call: &mut Call, id: &str) -> Result<()> {
-        client.remove(request(client, Method::DELETE, id)?).await
+        client.remove(request(client, Method::DELETE, id)?).await?;
+        client.note_remedy("RoleDefinitionHasAssignments");
+        Ok(())
     }
 
     async fn import(&self, _client: &Client, call: &mut Call) -> Result<()> {

@@ -146,6 +146,24 @@ impl Arm {
         }
     }
 
+    /// Repeats `is_shown` until reads show a write that has succeeded. If they still lag after a while, it goes on.
+    pub async fn until_shown<F>(&self, id: &str, is_shown: impl Fn() -> F) -> Result<()>
+    where
+        F: Future<Output = Result<bool>>,
+    {
+        let mut backoff = Backoff::default();
+        while !is_shown().await? && backoff.elapsed() < READ_LAG {
+            backoff.pause(&format!("the change to {id} to show")).await?;
+        }
+        Ok(())
+    }
+
+    /// Deletes an object that reads may go on showing, and waits until they no longer do.
+    pub async fn delete_visibly(&self, client: &Client, id: &str) -> Result<()> {
+        self.delete(client, id).await?;
+        self.until_shown(id, || async { Ok(client.get(id, self.version).await?.is_none()) }).await
+    }
+
     /// The error for an object that should be there and is not.
     pub fn missing(&self, id: &str) -> Error {
         let detail = format!("Azure has no {id}. Check the name, and whether it has been deleted.");

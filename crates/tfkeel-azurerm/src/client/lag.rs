@@ -45,6 +45,8 @@ enum Made {
     OwnRole,
     /// A role for anyone.
     Role,
+    /// A change that removes the cause of the refusal with this code.
+    Remedy(String),
 }
 
 impl Recent {
@@ -55,6 +57,10 @@ impl Recent {
     fn any(&self, within: Duration, test: impl Fn(&Made) -> bool) -> bool {
         let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.iter().any(|(made, when)| when.elapsed() < within && test(made))
+    }
+
+    fn is_remedied(&self, code: &str) -> bool {
+        self.any(NEW_OBJECT, |made| matches!(made, Made::Remedy(own) if own.eq_ignore_ascii_case(code)))
     }
 
     pub(super) fn note_object(&self, path: &str) {
@@ -83,6 +89,8 @@ impl Recent {
             return request.method != "DELETE" && self.any(NEW_OBJECT, is_needed);
         }
         refusal.is(BUSY)
+            || self.is_remedied(&refusal.code)
+            || refusal.is(&["ConflictError"]) && said.contains("parallel operations")
             || refusal.is(PERHAPS_BUSY) && (said.contains("in progress") || said.contains("in-progress"))
             || refusal.is(&["ContainerOperationFailure"]) && said.contains("being deleted")
             || said.contains("cannot change access tier at this moment")
@@ -92,6 +100,21 @@ impl Recent {
 }
 
 impl Client {
+    /// Records that the cause of the refusal `code` has just been removed, so that for a while it is taken for lag.
+    pub fn note_remedy(&self, code: &str) {
+        self.recent.note(Made::Remedy(code.to_owned()));
+    }
+
+    /// Whether the refusal `code` has just had a [remedy](Self::note_remedy).
+    pub fn is_remedied(&self, code: &str) -> bool {
+        self.recent.is_remedied(code)
+    }
+
+    /// Whether the caller has a role so new that a data plane may not know of it.
+    pub fn has_new_role(&self) -> bool {
+        self.recent.any(NEW_ACCESS, |made| *made == Made::OwnRole)
+    }
+
     /// Records that `principal` has just been given a role, so that for a while a lack of permission is taken for lag.
     pub async fn note_role(&self, principal: &str) {
         self.recent.note(Made::Role);

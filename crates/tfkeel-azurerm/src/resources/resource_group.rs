@@ -1,4 +1,4 @@
-//! `azurerm_resource_group`.
+//! `azurerm_resource_group`, and its data source.
 
 use std::time::Duration;
 
@@ -26,6 +26,16 @@ pub(super) fn resource() -> Resource<Client> {
     arm::resource("A resource group.", fields, Group)
         .timeouts(Timeouts::minutes(90, 5, 90, 90))
         .identity(ARM.kind.identity())
+}
+
+pub(super) fn data_source() -> DataSource<Client> {
+    let fields = Block::new([
+        fields::name().format(&fields::GROUP_NAME).refers_to("azurerm_resource_group", "name"),
+        fields::location().computed(),
+        fields::tags().computed(),
+        string("managed_by").computed().doc("The ID of the resource or application that manages the group."),
+    ]);
+    arm::data_source("An existing resource group.", fields, ARM)
 }
 
 struct Group;

@@ -2,13 +2,16 @@
 
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
+mod access;
 mod clusters;
 mod laws;
 mod lifecycle;
 mod monitor;
 mod network;
 mod platform_lookups;
+mod secrets;
 mod storage;
+mod vaults;
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The IDs of scopes, identities, roles and vaults.
+//! The IDs of scopes, identities, roles, locks and vaults.
 
 use crate::arm::IdType;
 
@@ -31,6 +31,20 @@ pub static KEY_VAULT: IdType = IdType::new(
     "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.KeyVault/vaults/{name}",
     |id| KEY_VAULT.matches(id),
 );
+pub static KEY_VAULT_SECRET: IdType = IdType::new(
+    "key vault secret",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.KeyVault/vaults/{vault_name}/secrets/{name}",
+    |id| KEY_VAULT_SECRET.matches(id),
+);
+pub static FEDERATED_CREDENTIAL: IdType = IdType::new(
+    "federated identity credential",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{identity_name}/federatedIdentityCredentials/{name}",
+    |id| FEDERATED_CREDENTIAL.matches(id),
+);
+pub static MANAGEMENT_LOCK: IdType =
+    IdType::new("management lock", "{scope}/providers/Microsoft.Authorization/locks/{name}", |id| {
+        MANAGEMENT_LOCK.matches(id)
+    });
 
 pub(super) static ALL: &[&IdType] = &[
     &SUBSCRIPTION,
@@ -40,4 +54,7 @@ pub(super) static ALL: &[&IdType] = &[
     &ROLE_DEFINITION,
     &USER_ASSIGNED_IDENTITY,
     &KEY_VAULT,
+    &KEY_VAULT_SECRET,
+    &FEDERATED_CREDENTIAL,
+    &MANAGEMENT_LOCK,
 ];
