@@ -4,7 +4,7 @@ mod secrets;
 
 use serde_json::{Value, json};
 
-use crate::account::VAULT_SUFFIX;
+use crate::account::{TENANT_ID, VAULT_SUFFIX};
 use crate::arm;
 use crate::call::Call;
 use crate::json::Json;
@@ -57,7 +57,11 @@ pub(crate) fn envelope(refusal: &Refusal) -> Reply {
     if let Some((inner, outer)) = INNER_CODES.iter().find(|codes| codes.0 == refusal.code) {
         error.merge(json!({"code": outer, "innererror": {"code": inner}}));
     }
-    Reply::json(refusal.status, json!({"error": error}))
+    let reply = Reply::json(refusal.status, json!({"error": error}));
+    // Azure's own clients send no token until they are challenged.
+    let challenge =
+        format!(r#"Bearer authorization="https://login.tfkeel.test/{TENANT_ID}", resource="https://{VAULT_SUFFIX}""#);
+    if refusal.status == 401 { reply.header("www-authenticate", challenge) } else { reply }
 }
 
 fn contacts(store: &mut Store, call: &Call, vault: &Value) -> Answer {
