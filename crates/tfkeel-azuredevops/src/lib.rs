@@ -15,6 +15,7 @@ mod fields;
 mod git;
 mod graph;
 mod policy;
+mod processes;
 pub mod rest;
 mod security;
 mod serviceendpoint;
@@ -23,6 +24,7 @@ mod settings;
 mod taskagent;
 mod teams;
 mod wiki;
+mod workitems;
 
 pub use client::Client;
 use tfkeel_sdk::Provider;
@@ -40,12 +42,14 @@ pub fn provider() -> Provider<Client> {
         git::register,
         graph::register,
         policy::register,
+        processes::register,
         security::register,
         serviceendpoint::register,
         servicehook::register,
         taskagent::register,
         teams::register,
         wiki::register,
+        workitems::register,
     ];
     let provider = Provider::new("microsoft/azuredevops", settings::block(), Client::connect);
     families.into_iter().fold(provider, |provider, register| register(provider))

@@ -145,6 +145,12 @@ impl Client {
         written(&self.exchange_with(Method::PATCH, address, fill, true).await?)
     }
 
+    /// Sends a JSON patch [once](Self::post_once), as one must be that adds to a list or makes an object.
+    pub async fn json_patch_once(&self, method: Method, address: &Address, operations: &Json) -> Result<Json, Refusal> {
+        let fill = |request: Request| request.body("application/json-patch+json", operations.to_string());
+        written(&self.exchange_with(method, address, fill, false).await?)
+    }
+
     /// Reads or [sends](Self::send) an object whose version is in the `ETag` header, and puts that at `eTag`.
     pub async fn versioned(&self, method: Method, address: &Address, body: Option<&Json>) -> Result<Json, Refusal> {
         let reply = self.exchange(method, address, body, true).await?;

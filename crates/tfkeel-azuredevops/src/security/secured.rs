@@ -27,7 +27,7 @@ pub(super) fn any() -> Resource<Client> {
 }
 
 pub(super) fn area() -> Resource<Client> {
-    let path = path().example("/Sample").doc("The area's path below the project, with slashes.");
+    let path = path().example("/${azuredevops_area.name}").doc("The area's path below the project, with slashes.");
     resource("Permissions on an area.", Secured::Area, ["GENERIC_READ", "DELETE"], [project_id(), path])
 }
 
@@ -71,7 +71,7 @@ pub(super) fn process() -> Resource<Client> {
     let id = part("process_id", &format::UUID)
         .required()
         .example("adcc42ab-9882-485e-a3ed-7678f01f66bc")
-        .example("6b724908-ef14-45cf-84f8-768b5384da45")
+        .example("${azuredevops_workitemtrackingprocess_process.id}")
         .doc("The process's ID.");
     resource("Permissions on a process for work items.", Secured::Process, ["Edit", "Delete"], [id])
 }
@@ -82,7 +82,7 @@ pub(super) fn project() -> Resource<Client> {
 
 pub(super) fn query() -> Resource<Client> {
     let path = path()
-        .example("/Sample")
+        .example("/${azuredevops_workitemquery_folder.name}")
         .doc("The path below Shared Queries, with slashes; unset for all queries in the project.");
     resource("Permissions on work item queries.", Secured::Query, ["Read", "Delete"], [project_id(), path])
 }

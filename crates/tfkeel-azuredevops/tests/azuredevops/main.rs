@@ -3,12 +3,14 @@
 
 mod access;
 mod artifacts;
+mod boards;
 mod client;
 mod connections;
 mod hooks;
 mod laws;
 mod lifecycles;
 mod pipelines;
+mod processes;
 mod settings;
 mod wikis;
 

@@ -2,6 +2,7 @@
 
 mod agent_writes;
 mod agents;
+mod boards;
 mod builds;
 mod checks;
 mod context;
@@ -54,6 +55,11 @@ use crate::world::{Countdown, World};
 const FAMILIES: &[&[Location]] = &[
     agent_writes::LOCATIONS,
     agents::LOCATIONS,
+    boards::fields::LOCATIONS,
+    boards::nodes::LOCATIONS,
+    boards::queries::LOCATIONS,
+    boards::wiql::LOCATIONS,
+    boards::work_items::LOCATIONS,
     builds::LOCATIONS,
     checks::LOCATIONS,
     dashboards::LOCATIONS,
@@ -75,12 +81,19 @@ const FAMILIES: &[&[Location]] = &[
     people::graph::LOCATIONS,
     people::identities::LOCATIONS,
     people::roles::LOCATIONS,
-    people::secured::LOCATIONS,
     people::security::LOCATIONS,
     people::teams::LOCATIONS,
     permissions::LOCATIONS,
     policies::LOCATIONS,
-    processes::LOCATIONS,
+    // Before the processes, whose ID would match `lists`.
+    processes::lists::LOCATIONS,
+    processes::controls::LOCATIONS,
+    processes::fields::LOCATIONS,
+    processes::layout::LOCATIONS,
+    processes::process::LOCATIONS,
+    processes::rules::LOCATIONS,
+    processes::states::LOCATIONS,
+    processes::types::LOCATIONS,
     project_settings::LOCATIONS,
     projects::LOCATIONS,
     repositories::LOCATIONS,

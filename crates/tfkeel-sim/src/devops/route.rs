@@ -34,6 +34,8 @@ impl Release {
 }
 
 /// A method and a path after `_apis`, such as `GET git/repositories/{}`, and where it is served.
+///
+/// A last `{*}` stands for the rest of the path, which may be empty.
 pub(super) enum Route {
     Organization(&'static str, Handler),
     Project(&'static str, Handler),
@@ -68,6 +70,10 @@ pub(super) fn no_such_route(call: &Call) -> Refusal {
 }
 
 fn capture(pattern: &str, path: &[String]) -> Option<Vec<String>> {
+    if let Some(start) = pattern.strip_suffix("/{*}") {
+        let (first, rest) = path.split_at_checked(start.split('/').count())?;
+        return Some(capture(start, first)?.into_iter().chain([rest.join("/")]).collect());
+    }
     let pairs = || pattern.split('/').zip(path);
     let fits = pattern.split('/').count() == path.len()
         && pairs().all(|(expected, given)| expected == "{}" || expected.eq_ignore_ascii_case(given));

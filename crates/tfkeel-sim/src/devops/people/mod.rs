@@ -5,7 +5,6 @@ pub(super) mod graph;
 pub(super) mod identities;
 mod namespaces;
 pub(super) mod roles;
-pub(super) mod secured;
 pub(super) mod security;
 pub(super) mod subjects;
 pub(super) mod teams;

@@ -35,7 +35,7 @@ pub(super) fn all(store: &Store) -> Vec<Value> {
 }
 
 /// An ID that is the same whenever it is asked for.
-pub(super) fn derived(id: &str, rank: u128) -> String {
+pub(in crate::devops) fn derived(id: &str, rank: u128) -> String {
     Uuid::from_u128(Uuid::try_parse(id).unwrap_or_default().as_u128() ^ (rank << 120)).to_string()
 }
 
