@@ -98,6 +98,9 @@ impl Http {
         let mut backoff = Backoff::default();
         loop {
             let attempt = on_the_wire(signer.authorize(request.clone()).await?)?;
+            if request.writes {
+                wait::before_write(&format!("send {described}"))?;
+            }
             let outcome = wait::for_reply(self.transport.send(attempt)).await.inspect_err(|_| *uncertain = true)?;
             let is_patient = request.repeatable && backoff.elapsed() < FAULT_PATIENCE;
             let (asked, last_seen) = match outcome {

@@ -17,13 +17,15 @@ pub struct Request {
     pub body: Bytes,
     /// Whether sending it twice does no more than sending it once. That is taken to be so but for POST and PATCH.
     pub repeatable: bool,
+    /// Whether it changes something, and so does not start after a timeout or Ctrl-C.
+    pub writes: bool,
 }
 
 impl Request {
     /// A request with no body.
     pub fn new(method: Method, url: Url) -> Self {
         let repeatable = !matches!(method, Method::POST | Method::PATCH);
-        Self { method, url, headers: HeaderMap::new(), body: Bytes::new(), repeatable }
+        Self { writes: !method.is_safe(), method, url, headers: HeaderMap::new(), body: Bytes::new(), repeatable }
     }
 
     /// Sets a body of this content type.
@@ -46,6 +48,11 @@ impl Request {
     /// Says whether it may be sent again when its reply is lost or is a server error.
     pub fn repeatable(self, repeatable: bool) -> Self {
         Self { repeatable, ..self }
+    }
+
+    /// Says that it changes nothing, whatever its method: a sign-in, or a listing of keys.
+    pub fn only_reading(self) -> Self {
+        Self { repeatable: true, writes: false, ..self }
     }
 
     /// Sets a header, whose name is in lower case. A value that would not stay one header is refused.

@@ -1,7 +1,7 @@
 //! Waiting on evidence, within the time that an operation has.
 //!
 //! A timeout or Ctrl-C ends a wait at once, but gives a write that is under way some time to be answered, so that what
-//! it made gets into the state.
+//! it made gets into the state. No other write starts.
 
 use std::time::Duration;
 
@@ -83,6 +83,12 @@ async fn until_limit<T>(awaited: &str, grace: Duration, work: impl Future<Output
 /// Whether the operation has timed out or been interrupted.
 pub fn is_over() -> bool {
     LIMIT.try_with(|limit| limit.stop.is_cancelled() || Instant::now() >= limit.deadline).unwrap_or(false)
+}
+
+/// Refuses to let a write start once the operation has timed out or been interrupted. A clean-up runs [`in_grace`].
+pub fn before_write(write: &str) -> Result<()> {
+    let refusal = LIMIT.try_with(|limit| is_over().then(|| limit.error(&format!("its turn to {write}"))));
+    refusal.ok().flatten().map_or(Ok(()), Err)
 }
 
 /// Awaits `work`, unless the operation times out or is interrupted first. `awaited` completes "waiting for ...".

@@ -54,7 +54,7 @@ impl Application {
             (key, &proof),
         ];
         let form = form.into_iter().chain((key == "client_assertion").then_some(ASSERTION_TYPE));
-        let reply = http.send(Request::new(Method::POST, url).form(form).repeatable(true), &Anonymous).await?;
+        let reply = http.send(Request::new(Method::POST, url).form(form).only_reading(), &Anonymous).await?;
 
         // What came from a file or an issuer is in no setting, so nothing else would hide it if it were quoted back.
         let answer =

@@ -37,7 +37,7 @@ impl Federation {
             Some(id) => {
                 ensure_parameter(&mut url, "api-version", "7.1");
                 ensure_parameter(&mut url, "serviceConnectionId", id.trim());
-                let request = Request::new(Method::POST, url).body("application/json", "").repeatable(true);
+                let request = Request::new(Method::POST, url).body("application/json", "").only_reading();
                 // Otherwise a bad token is answered with a sign-in page.
                 (request.header("x-tfs-fedauthredirect", "Suppress")?, "Azure Pipelines", "oidcToken")
             }

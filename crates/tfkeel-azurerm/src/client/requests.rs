@@ -103,7 +103,7 @@ impl Client {
 
     /// The answer of an action that changes nothing, such as `listKeys`, and so is retried like any read.
     pub async fn ask(&self, route: &str, version: &str) -> Result<Json, Refusal> {
-        Ok(object_in(&self.send(self.request(Method::POST, route, version)?.repeatable(true)).await?)?)
+        Ok(object_in(&self.send(self.request(Method::POST, route, version)?.only_reading()).await?)?)
     }
 
     /// Deletes the object, and waits until it is gone. One that is gone already is no error.

@@ -117,6 +117,9 @@ impl Link {
         let mut give_up_after = PATIENCE;
         loop {
             let session = wait::interruptible("the provider's credentials", self.session()).await??;
+            if writes {
+                wait::before_write(&request.action)?;
+            }
             let exchange = self.exchange(&session, request);
             let outcome = match request.outlasts_limit {
                 true => wait::for_reply(exchange).await.inspect_err(|_| *may_have_applied |= writes)?,

@@ -156,9 +156,21 @@ impl Bench<'_> {
         context: &str,
     ) -> Result<()> {
         let before = self.objects().cast_signed();
+        let is_interrupted = matches!(trap, Trap::Interrupt(_));
         self.tap.set(position, trap);
         let outcome = stage.run().await;
-        self.tap.take();
+        // A create may still take back what it has made.
+        let is_new_write =
+            |it: &Exchange| it.is_write() && !(stage.step == Step::Create && it.method == Method::DELETE);
+        if let Some(late) = self.tap.take().into_iter().skip(position + 1).find(is_new_write).filter(|_| is_interrupted)
+        {
+            self.broken(
+                Law::Faults,
+                "",
+                &stage.config,
+                format!("{context}: it goes on to {} {}", late.method, late.uri),
+            );
+        }
         self.restart()?;
         self.count(Law::Faults, true);
         let (gained, Stage { mut managed, config, step }) = (self.objects().cast_signed() - before, stage);
