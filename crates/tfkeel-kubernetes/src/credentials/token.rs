@@ -22,8 +22,8 @@ pub fn resource() -> Resource<Client> {
 
 pub fn ephemeral() -> Ephemeral<Client> {
     let account = Block::new([
-        string("name").required().doc("The service account."),
-        string("namespace").required().doc("Its namespace."),
+        string("name").required().example("default").doc("The service account."),
+        string("namespace").required().example("default").doc("Its namespace."),
     ]);
     let fields = Block::new([
         object("metadata", account).required().doc("The service account."),

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod connection;
+mod generated_manifests;
 mod kinds;
 mod laws;
 mod manifest;

@@ -186,6 +186,86 @@ async fn a_plan_with_unknowns_replaces_nothing_and_agrees_with_the_final_one() {
 }
 
 #[tokio::test]
+async fn an_unknown_name_that_turns_out_to_be_another_is_refused_before_any_write() {
+    let stage = Stage::new();
+    let (mut map, config) = (stage.resource(), stage.config_map(json!({"a": "1"})));
+    settle(&mut map, &config).await;
+    let other = format!("{}-other", stage.name);
+    let mut planned = map.plan(&with(&config, "manifest.metadata.name", other.as_str())).await.unwrap();
+    // Terraform keeps to the update that it planned while the name was unknown.
+    planned.action = map.plan(&with(&config, "manifest.metadata.name", UNKNOWN)).await.unwrap().action;
+    assert_eq!(planned.action, Action::Update);
+    assert!(map.carry_out(planned).await.unwrap_err().mentions("another object"));
+    assert_eq!(stage.cluster.find(&format!("/api/v1/namespaces/default/configmaps/{other}")).unwrap(), None);
+    assert_eq!(next_action(&mut map, &config).await, Action::Nothing);
+}
+
+/// Has the cluster rewrite this stage's deployment as a mesh and a registry mirror would.
+fn install_mutating_policy(stage: &Stage) {
+    const GROUP: &str = "/apis/admissionregistration.k8s.io/v1beta1";
+    let mutation = r#"Object{
+        metadata: Object.metadata{annotations: {"mesh": "joined"}},
+        spec: Object.spec{template: Object.spec.template{spec: Object.spec.template.spec{containers: [
+            Object.spec.template.spec.containers{name: "proxy", image: "simulated.invalid/proxy:1"},
+            Object.spec.template.spec.containers{
+                name: "main",
+                image: "mirror." + object.spec.template.spec.containers.filter(it, it.name == "main")[0].image
+                    .replace("mirror.", ""),
+                env: [Object.spec.template.spec.containers.env{name: "MESH", value: "on"}]
+            }
+        ]}}}
+    }"#;
+    let rule = json!({
+        "apiGroups": ["apps"], "apiVersions": ["v1"], "operations": ["CREATE", "UPDATE"],
+        "resources": ["deployments"], "resourceNames": [stage.name],
+    });
+    let spec = json!({
+        "matchConstraints": {"resourceRules": [rule]},
+        "reinvocationPolicy": "Never",
+        "mutations": [{"patchType": "ApplyConfiguration", "applyConfiguration": {"expression": mutation}}],
+    });
+    for (plural, spec) in
+        [("mutatingadmissionpolicies", spec), ("mutatingadmissionpolicybindings", json!({"policyName": stage.name}))]
+    {
+        let object = json!({"metadata": {"name": stage.name}, "spec": spec});
+        stage.cluster.create(&format!("{GROUP}/{plural}"), object).unwrap();
+    }
+    let mut probe = stage.deployment().take_at("manifest");
+    probe.put("spec.template.spec.containers", json!([{"name": "main", "image": "probe"}]));
+    let is_active = || {
+        let reply = stage.cluster.create("/apis/apps/v1/namespaces/default/deployments?dryRun=All", probe.clone());
+        reply.unwrap().text("metadata.annotations.mesh").is_some()
+    };
+    let mut tries = (0..600).map(|_| std::thread::sleep(std::time::Duration::from_millis(100)));
+    assert!(tries.any(|()| is_active()), "the policy never took effect");
+}
+
+#[tokio::test]
+async fn what_a_mutating_policy_adds_or_rewrites_is_no_diff_and_hides_no_drift() {
+    let stage = Stage::new();
+    install_mutating_policy(&stage);
+    let (mut app, config, route) =
+        (stage.resource(), forced(&stage.deployment()), stage.route("apis/apps/v1", "deployments"));
+    let image = |app: &Managed| {
+        let containers = app.state().at("object.spec.template.spec.containers").items().to_vec();
+        assert_eq!(containers.len(), 2);
+        containers.iter().find(|it| it.text("name") == Some("main")).unwrap().text("image").unwrap().to_owned()
+    };
+    settle(&mut app, &config).await;
+    assert_eq!(image(&app), "mirror.simulated.invalid/app:1");
+
+    let changed = with(&config, &format!("{CONTAINER}.image"), "simulated.invalid/app:2");
+    assert_eq!(settle(&mut app, &changed).await, Action::Update);
+    assert_eq!(image(&app), "mirror.simulated.invalid/app:2");
+
+    let mut pod = stage.cluster.get(&route).unwrap().take_at("spec.template.spec");
+    pod.put("containers[name=main].image", "theirs");
+    stage.cluster.patch(&route, json!({"spec": {"template": {"spec": pod}}})).unwrap();
+    assert_eq!(settle(&mut app, &changed).await, Action::Update);
+    assert_eq!(image(&app), "mirror.simulated.invalid/app:2");
+}
+
+#[tokio::test]
 async fn an_update_keeps_what_the_cluster_chose_and_learns_what_it_now_chooses() {
     let stage = Stage::new();
     let config = stage.config("v1", "Service", json!({"spec": {"ports": [{"port": 80, "targetPort": "8080"}]}}));

@@ -17,6 +17,7 @@ use std::{
 
 pub(crate) use connection::Connection;
 pub use connection::Settings;
+use tfkeel_plugin::Subject;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Block, DataSource, Ephemeral, Error, Function, Resource, Result, Surroundings};
@@ -136,6 +137,16 @@ impl<C: Send + Sync + 'static> Provider<C> {
     /// The declaration of the provider block.
     pub fn settings(&self) -> &Block {
         &self.settings
+    }
+
+    /// The declaration of one type's fields.
+    pub fn block(&self, subject: Subject<'_>) -> Option<&Block> {
+        Some(match subject {
+            Subject::Provider => &self.settings,
+            Subject::Resource(name) | Subject::Identity(name) => &self.resources.get(name).ok()?.block,
+            Subject::DataSource(name) => &self.data_sources.get(name).ok()?.block,
+            Subject::Ephemeral(name) => &self.ephemerals.get(name).ok()?.block,
+        })
     }
 
     /// The resource types, in the order of their names.

@@ -3,6 +3,7 @@
 use std::{process::ExitCode, sync::Arc};
 
 use tfkeel_sdk::{Provider, prelude::*, wait};
+use tfkeel_testkit::driver::with_unknowns;
 use tokio::sync::Barrier;
 
 /// Every create waits here for the others, so that all are in flight together.
@@ -37,15 +38,6 @@ fn thing() -> Resource<Client> {
             .unmapped(),
     ]);
     Resource::new("Nothing at all.", fields.formerly("title", "label"), Thing)
-}
-
-fn scripted(json: &Json) -> Value {
-    match json {
-        Json::Array(items) => items.iter().map(scripted).collect(),
-        Json::Object(entries) => Value::object(entries.iter().map(|(key, item)| (key.clone(), scripted(item)))),
-        _ if json == "?" => Value::Unknown,
-        _ => Value::from_json(json),
-    }
 }
 
 /// Ends the process as a panic ends one written in Go.
@@ -91,7 +83,7 @@ impl Lifecycle<Client> for Thing {
     async fn plan(&self, planning: &mut Planning<'_, Client>) -> Result<()> {
         let script = planning.config.text(if planning.config.get("trigger").is_unknown() { "first" } else { "second" });
         if let Some(json) = script.and_then(|script| script.parse().ok()) {
-            planning.planned.set("result", scripted(&json));
+            planning.planned.set("result", with_unknowns(&json));
         }
         Ok(())
     }

@@ -49,6 +49,8 @@ const API_SERVER_FLAGS: &[&str] = &[
     "--allow-privileged",
     // It marks a new node as not ready, for a controller to undo that is switched off below.
     "--disable-admission-plugins=TaintNodesByCondition",
+    "--feature-gates=MutatingAdmissionPolicy=true",
+    "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
     "--enable-priority-and-fairness=false",
     // The cache needs progress reports that etcd 3.4.16 does not send.
     "--watch-cache=false",

@@ -14,7 +14,7 @@ pub use managed::{Action, Managed, Planned};
 use tfkeel_plugin::{Answer, Server, Subject};
 use tfkeel_sdk::{Block, Diagnostic, Json, Provider, Value};
 use tfkeel_value::msgpack;
-pub use values::{UNKNOWN, configuration, stored};
+pub use values::{UNKNOWN, configuration, stored, with_unknowns};
 
 /// The title of an error with which Terraform would blame the provider.
 pub const BROKEN_CONTRACT: &str = "Broken contract";
@@ -55,12 +55,7 @@ impl Driver {
     pub fn new<C: Send + Sync + 'static>(provider: Provider<C>, settings: &Json) -> Result<Self, Refusal> {
         let provider = Arc::new(provider);
         let declared = provider.clone();
-        let block_of = move |subject: Subject<'_>| match subject {
-            Subject::Resource(name) => declared.resources().find(|it| it.0 == name).map(|it| it.1.block.clone()),
-            Subject::DataSource(name) => declared.data_sources().find(|it| it.0 == name).map(|it| it.1.block.clone()),
-            Subject::Ephemeral(name) => declared.ephemerals().find(|it| it.0 == name).map(|it| it.1.block.clone()),
-            Subject::Provider | Subject::Identity(_) => Some(declared.settings().clone()),
-        };
+        let block_of = move |subject: Subject<'_>| declared.block(subject).cloned();
         let driver = Self { server: provider, block_of: Arc::new(block_of), heard: Arc::default() };
         driver.configure(settings).map(|()| driver)
     }

@@ -9,7 +9,8 @@ use tfkeel_sdk::{
 /// Stands for an unknown value in a configuration.
 pub const UNKNOWN: &str = "(known after apply)";
 
-fn with_unknowns(json: &Json) -> Value {
+/// `json` as a value, with an unknown for each [`UNKNOWN`].
+pub fn with_unknowns(json: &Json) -> Value {
     match json {
         Json::Array(items) => items.iter().map(with_unknowns).collect(),
         Json::Object(entries) => Value::object(entries.iter().map(|(key, item)| (key.clone(), with_unknowns(item)))),

@@ -30,6 +30,7 @@ pub(super) enum Task {
     Text(String),
     ImportText,
     LookUp(usize),
+    LookUpSecrets,
 }
 
 impl Task {
@@ -44,7 +45,7 @@ impl Task {
             Self::OldState(_) => &[Law::OldState],
             Self::SparseReplies(_) => &[Law::SparseReplies],
             Self::Faults(_) => &[Law::Faults, Law::NothingStolen],
-            Self::Secrets(_) => &[Law::Secrets],
+            Self::Secrets(_) | Self::LookUpSecrets => &[Law::Secrets],
             Self::Text(_) | Self::ImportText => &[Law::TextStaysText],
         }
     }
@@ -79,6 +80,7 @@ impl Task {
             Self::Text(path) => bench.text_stays_text(path).await,
             Self::ImportText => bench.import_text().await,
             Self::LookUp(most) => bench.look_up(*most).await,
+            Self::LookUpSecrets => bench.secrets_of_lookup().await,
         }
     }
 }
@@ -110,7 +112,7 @@ pub(super) fn tasks<'a>(types: &[&'a Declared], options: &Options) -> Vec<(&'a D
     let per_type = options.cases / types.len().max(1);
     let (mut seen, mut all) = (BTreeSet::new(), Vec::new());
     let mut is_new = |key: String| seen.insert(key) || options.cases > 0;
-    let quick = types.iter().filter(|declared| options.cases == 0 && !declared.name.starts_with("data."));
+    let quick = types.iter().filter(|declared| options.cases == 0 && !declared.is_lookup());
     let everywhere: BTreeSet<String> =
         quick.flat_map(|declared| declared.paths.iter().map(|path| fingerprint(declared, path))).collect();
     for declared in types {
@@ -123,8 +125,11 @@ pub(super) fn tasks<'a>(types: &[&'a Declared], options: &Options) -> Vec<(&'a D
         let names = strings
             .filter(|path| path.matches('.').count() < 2 && is_new(format!("text{}", fingerprint(declared, path))));
         tasks.extend(names.cloned().map(Task::Text));
-        if declared.name.starts_with("data.") {
+        if declared.is_lookup() {
             tasks.push(Task::LookUp(QUICK_CASES.max(per_type / 10)));
+            tasks.extend(
+                declared.block.fields.iter().any(|it| it.any(&|it| it.is_secret())).then_some(Task::LookUpSecrets),
+            );
         } else {
             tasks.push(Task::RoundTrip);
             let fields: Vec<&String> = declared

@@ -31,7 +31,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 pub use report::{Count, Report, Violation};
 pub use tfkeel_sdk::declare::Law;
-use tfkeel_sdk::{Block, Json, Provider, Surroundings, Value};
+use tfkeel_sdk::{Block, Field, Json, Provider, Surroundings, Value};
 pub use world::{RealCluster, Service, Simulated, World};
 
 use self::{bench::Bench, jobs::Task, tap::Tap};
@@ -54,6 +54,8 @@ pub struct Options {
     pub law: Option<String>,
     /// Only the fields whose path has this text.
     pub field: Option<String>,
+    /// The one field to vary, and the values to try in place of its declared examples.
+    pub examples: Option<(&'static str, Vec<Json>)>,
 }
 
 impl Options {
@@ -66,6 +68,7 @@ impl Options {
             types: text("TYPES"),
             law: text("LAW"),
             field: text("FIELD"),
+            examples: None,
         })
     }
 }
@@ -99,6 +102,11 @@ impl Declared {
             import_id: None,
             lifecycle: "",
         }
+    }
+
+    /// Whether it is a data source or an ephemeral resource, which has no state to keep.
+    fn is_lookup(&self) -> bool {
+        self.name.contains('.')
     }
 }
 
@@ -158,12 +166,16 @@ pub fn run<C: Send + Sync + 'static>(
     service: &dyn Service,
     options: &Options,
 ) -> Result<Report> {
-    let catalog = catalog(&provider());
+    let mut catalog = catalog(&provider());
     let pattern = regex::Regex::new(options.types.as_deref().unwrap_or_default())?;
-    let types: Vec<&Declared> = catalog
-        .values()
-        .filter(|declared| pattern.is_match(&declared.name) && !declared.name.starts_with("ephemeral."))
-        .collect();
+    if let Some((path, examples)) = &options.examples {
+        for declared in catalog.values_mut().filter(|declared| pattern.is_match(&declared.name)) {
+            let with_examples = |field: Field| examples.iter().cloned().fold(field.without_examples(), Field::example);
+            declared.block = declared.block.clone().adjust(path, with_examples);
+            declared.paths.retain(|other| other == path);
+        }
+    }
+    let types: Vec<&Declared> = catalog.values().filter(|declared| pattern.is_match(&declared.name)).collect();
     let tasks = jobs::tasks(&types, options);
     ensure!(!tasks.is_empty(), "no case matches {options:?}");
 

@@ -52,7 +52,8 @@ impl Report {
         }
     }
 
-    pub(super) fn merge(&mut self, other: Self) {
+    /// Adds the cases of another run.
+    pub fn merge(&mut self, other: Self) {
         for (law, count) in other.counts {
             let total = self.counts.entry(law).or_default();
             (total.tried, total.accepted) = (total.tried + count.tried, total.accepted + count.accepted);

@@ -181,8 +181,9 @@ impl Bench<'_> {
         let is_local = sample::lineage(&declared.block, path).any(|it| it.local && it.stands_for.is_none());
         if is_local || is_version(self, path) {
             alternatives.clear();
-        }
-        if !alternatives.is_empty() {
+        } else if alternatives.is_empty() {
+            self.expect_sent(path, field, &first, &fresh);
+        } else {
             self.count(Law::NothingIgnored, true);
             if alternatives
                 .iter()
@@ -196,6 +197,17 @@ impl Bench<'_> {
         }
         self.expect_no_bug(Law::Settles, &first.json, path);
         Ok(())
+    }
+
+    /// A field with one accepted value has no second create to differ from, and no import checks it if it is not read.
+    fn expect_sent(&mut self, path: &str, field: &Field, sample: &Sample, fresh: &Fresh) {
+        let Some(text) = sample.value(path).as_str().filter(|_| !field.read) else { return };
+        let spellings = [text.to_owned(), self.referred.get(text).map_or(text, String::as_str).to_owned()];
+        let has_it = |place: &str| spellings.iter().any(|text| place.contains(text));
+        self.count(Law::NothingIgnored, true);
+        if !fresh.sent.iter().any(|((route, _), leaf)| has_it(route) || leaf.as_str().is_some_and(has_it)) {
+            self.broken(Law::NothingIgnored, path, &sample.json, "its only value is in no request, and is not read");
+        }
     }
 
     async fn update(
@@ -221,14 +233,11 @@ impl Bench<'_> {
         let after = self.config(&to.sample).await?;
         let mut stale = managed.clone();
         let applied = match managed.plan(&after).await {
-            // The create has been tried already.
-            Ok(planned) if planned.action == Action::Replace => Ok(Action::Replace),
             Ok(planned) => {
                 self.tap.take();
                 managed.carry_out(planned).await
             }
-            // A change that the service cannot make may be refused at plan.
-            Err(_) => Ok(Action::Replace),
+            Err(refusal) => Err(refusal),
         };
         let wrote = self.tap.take().iter().any(Exchange::is_write);
         self.count(Law::Settles, applied.is_ok());
@@ -236,7 +245,17 @@ impl Bench<'_> {
             Err(refusal) => {
                 self.broken(Law::Settles, path, &after, format!("{verb} fails, though a create works: {refusal}"))
             }
-            Ok(Action::Replace) => {}
+            Ok(Action::Replace) => {
+                if let Some(problem) = unsettled(&mut managed, &after).await {
+                    self.broken(Law::Settles, path, &after, format!("after {verb}, which replaces, {problem}"));
+                }
+                // A field that replaces keeps its value when a reply lacks it.
+                let mut changed = traffic::differences(&fresh.held, &to.fresh.held).into_iter();
+                let is_stated = changed.any(|key| !noise.held.contains(&key) && to.fresh.held.contains_key(&key));
+                if is_telling && is_stated && !to.is_removal {
+                    self.drift(path, &mut stale, &before, verb).await;
+                }
+            }
             // A value that was spelt out and is what the service would choose leaves nothing to write.
             Ok(_) if is_telling && !wrote && (is_visible || !field.read) => {
                 self.broken(

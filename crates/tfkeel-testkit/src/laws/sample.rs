@@ -198,7 +198,11 @@ impl Sample {
     /// With up to `count` more fields, picked at random.
     pub(super) fn enriched(&self, paths: &[String], count: usize, rng: &mut Rng) -> Self {
         (0..count).fold(self.clone(), |sample, _| {
-            let Some(path) = rng.choice(paths) else { return sample };
+            // A local flag asks for a wait, which depends on more than the type under test.
+            let is_wait = |field: &Field| field.local && field.value_type() == Type::Bool;
+            let Some(path) = rng.choice(paths).filter(|path| !self.block.field(path).is_some_and(is_wait)) else {
+                return sample;
+            };
             sample.with(path, rng.usize(..sample.variants(path).max(1))).unwrap_or(sample)
         })
     }

@@ -7,8 +7,8 @@ use std::{
 
 use anyhow::Result;
 use base64::{Engine, engine::general_purpose::STANDARD};
-use tfkeel_sdk::{Document, Json, declare::Law};
-use tracing::{Event, Subscriber, field::Field};
+use tfkeel_sdk::{Block, Document, Json, Value, declare::Law};
+use tracing::{Event, Subscriber, field::Field, subscriber::DefaultGuard};
 use tracing_subscriber::{Layer, layer::Context, prelude::*};
 
 use super::{
@@ -26,6 +26,18 @@ const SHORTEST_MARKER: usize = 6;
 #[derive(Clone, Default)]
 struct Log(Arc<Mutex<String>>);
 
+impl Log {
+    /// Collects this thread's lines for as long as the guard lives.
+    fn start() -> (Self, DefaultGuard) {
+        let log = Self::default();
+        (log.clone(), tracing::subscriber::set_default(tracing_subscriber::registry().with(log)))
+    }
+
+    fn take(&self) -> String {
+        std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
 impl<S: Subscriber> Layer<S> for Log {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         let mut text = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -39,11 +51,21 @@ fn proof_in(exchange: &Exchange) -> Option<String> {
     (proof.len() >= SHORTEST_MARKER).then(|| proof.to_owned())
 }
 
+/// The values of the sensitive leaves in `value`.
+fn gather_secrets(block: &Block, value: &Value, secrets: &mut Vec<Json>) {
+    for field in &block.fields {
+        let value = value.get(field.name);
+        match field.nested() {
+            Some(nested) => nested.elements(value).iter().for_each(|it| gather_secrets(&nested.block, it, secrets)),
+            None => secrets.extend(field.is_secret().then(|| value.to_json())),
+        }
+    }
+}
+
 impl Bench<'_> {
     /// Tries the sensitive field at `path`; if that is empty, only the provider's own credentials.
     pub(super) async fn secrets(&mut self, path: &str) -> Result<()> {
-        let log = Log::default();
-        let _logging = tracing::subscriber::set_default(tracing_subscriber::registry().with(log.clone()));
+        let (log, _logging) = Log::start();
         let first = self.minimal().with(path, 0).unwrap_or_else(|| self.minimal());
         let second = first.with(path, 1).unwrap_or_else(|| first.clone());
         // Nothing ignored reports a field that no create accepts.
@@ -68,28 +90,51 @@ impl Bench<'_> {
                     };
                     traps.extend((0..requests).flat_map(at));
                 }
-                let messages: String = self.driver.take_diagnostics().iter().map(ToString::to_string).collect();
                 let places = [
-                    ("a message", messages),
-                    ("the log", std::mem::take(&mut *log.0.lock().unwrap_or_else(PoisonError::into_inner))),
+                    ("a message", self.messages()),
+                    ("the log", log.take()),
                     ("the ID", format!("{:?}{:?}", stage.managed.state().get("id"), stage.managed.instance.identity)),
                     ("the private data", String::from_utf8_lossy(&stage.managed.instance.private).into_owned()),
                 ];
-                self.count(Law::Secrets, !markers.is_empty());
-                if let Some((place, text)) =
-                    places.iter().find(|(_, text)| markers.iter().any(|marker| text.contains(marker)))
-                {
-                    self.broken(
-                        Law::Secrets,
-                        path,
-                        &stage.config,
-                        format!("in a {step:?}, {place} shows a secret: {text}"),
-                    );
-                }
+                self.expect_hidden(&markers, &places, path, &stage.config);
                 self.clear(stage.managed).await;
             }
         }
         self.invalid_secret(path).await
+    }
+
+    /// What a lookup finds shows nowhere either, also when a reply that holds it cannot be understood.
+    pub(super) async fn secrets_of_lookup(&mut self) -> Result<()> {
+        const SPOILT_FIELDS: usize = 24;
+        let (log, _logging) = Log::start();
+        self.scene()?;
+        let config = self.config(&self.minimal()).await?;
+        self.tap.take();
+        let found = self.found(&config).await?;
+        let mut secrets = Vec::new();
+        gather_secrets(&self.declared.block, &found, &mut secrets);
+        let (mut markers, exchanges) = (self.markers(&secrets), self.tap.take());
+        // A kubeconfig's address or an account's name is no secret where the request names it.
+        markers.retain(|marker| !exchanges.iter().any(|it| it.uri.to_string().contains(marker)));
+        let echoes = (0..exchanges.len()).map(|position| (position, Trap::Echo));
+        for (position, trap) in self.spoilings(&exchanges, SPOILT_FIELDS).into_iter().chain(echoes) {
+            self.tap.set(position, trap);
+            let id = self.found(&config).await.map(|found| format!("{:?}", found.get("id"))).unwrap_or_default();
+            let places = [("a message", self.messages()), ("the log", log.take()), ("the ID", id)];
+            self.expect_hidden(&markers, &places, "", &config);
+        }
+        Ok(())
+    }
+
+    fn messages(&self) -> String {
+        self.driver.take_diagnostics().iter().map(ToString::to_string).collect()
+    }
+
+    fn expect_hidden(&mut self, markers: &[String], places: &[(&str, String)], path: &str, config: &Json) {
+        self.count(Law::Secrets, !markers.is_empty());
+        if let Some((place, text)) = places.iter().find(|(_, text)| markers.iter().any(|it| text.contains(it))) {
+            self.broken(Law::Secrets, path, config, format!("{place} shows a secret: {text}"));
+        }
     }
 
     /// A value that validation refuses is not quoted either.

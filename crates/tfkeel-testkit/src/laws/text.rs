@@ -60,12 +60,12 @@ fn depths(exchanges: &[Exchange]) -> BTreeSet<usize> {
 }
 
 impl Bench<'_> {
-    /// Everything that is sent to create, read and destroy the type, or to read the data source.
+    /// Everything that is sent to create, read and destroy the type, or to look it up.
     async fn traffic_of(&mut self, config: &Config) -> (bool, Vec<Exchange>) {
         self.tap.take();
-        let accepted = match self.declared.name.strip_prefix("data.") {
-            Some(source) => self.driver.read_data(source, config).await.is_ok(),
-            None => {
+        let accepted = match self.declared.is_lookup() {
+            true => self.found(config).await.is_ok(),
+            false => {
                 let mut managed = self.subject();
                 let applied = managed.apply(config).await.is_ok();
                 _ = managed.refresh().await;

@@ -107,6 +107,9 @@ impl Service for RealCluster {
     }
 }
 
+/// After so many polls, which take half a minute, no controller is going to end the wait, and it may time out at once.
+const PATIENT_POLLS: usize = 22;
+
 struct ClusterView {
     cluster: &'static Cluster,
     /// The paths of the objects that were created through this view.
@@ -135,6 +138,9 @@ impl ClusterView {
         }
         let polls = read.iter().rev().take(64).filter(|(earlier, _)| earlier == path).count().saturating_sub(1);
         read.push((path.to_owned(), now));
+        if polls > PATIENT_POLLS {
+            return;
+        }
         thread::sleep(
             Duration::from_millis(10)
                 .saturating_mul(u32::try_from(polls * polls).unwrap_or(0))

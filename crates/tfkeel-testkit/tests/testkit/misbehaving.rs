@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use tfkeel_sdk::{Json, Type, Value, contract::disagreement, json};
-use tfkeel_testkit::{Project, Provider};
+use tfkeel_testkit::{
+    Project, Provider,
+    driver::{UNKNOWN, with_unknowns},
+};
 
 pub fn project(hcl: &str) -> Project {
     let project =
@@ -66,22 +69,13 @@ fn elements(rng: &mut Rng) -> Vec<Json> {
 /// `json` with some parts unknown, and now and then one that is different.
 fn earlier(json: &Json, rng: &mut Rng) -> Json {
     match json {
-        _ if rng.usize(..8) == 0 => json!("?"),
+        _ if rng.usize(..8) == 0 => json!(UNKNOWN),
         Json::Array(items) if rng.usize(..12) == 0 => items.iter().skip(1).cloned().collect(),
-        Json::Array(items) if rng.usize(..12) == 0 => items.iter().cloned().chain([json!("?")]).collect(),
+        Json::Array(items) if rng.usize(..12) == 0 => items.iter().cloned().chain([json!(UNKNOWN)]).collect(),
         Json::Array(items) => items.iter().map(|item| earlier(item, rng)).collect(),
         Json::Object(entries) => entries.iter().map(|(key, item)| (key.clone(), earlier(item, rng))).collect(),
         Json::String(_) if rng.usize(..8) == 0 => Json::Null,
         other => other.clone(),
-    }
-}
-
-fn value(json: &Json) -> Value {
-    match json {
-        Json::Array(items) => items.iter().map(value).collect(),
-        Json::Object(entries) => Value::object(entries.iter().map(|(key, item)| (key.clone(), value(item)))),
-        _ if json == "?" => Value::Unknown,
-        _ => Value::from_json(json),
     }
 }
 
@@ -113,7 +107,7 @@ fn the_client_and_our_model_of_it_give_the_same_verdicts() {
         instances(&project).iter().filter_map(|it| it["index_key"].as_str()?.parse().ok()).collect();
     assert!((40..160).contains(&applied.len()), "both verdicts must occur: {}", run.stderr);
     for (index, (first, second)) in pairs.iter().enumerate() {
-        let ours = disagreement(&ty, &value(first).convert(&ty).unwrap(), &value(second));
+        let ours = disagreement(&ty, &with_unknowns(first).convert(&ty).unwrap(), &with_unknowns(second));
         assert_eq!(ours.is_none(), applied.contains(&index), "{first} then {second}: {ours:?}");
     }
 }
