@@ -37,6 +37,7 @@ pub(super) fn resource() -> Resource<Client> {
         moves(string("project_id").optional_computed().needed())
             .format(&format::UUID)
             .refers_to("azuredevops_project", "id")
+            .exempt(Law::Settles, "A project's own wiki cannot move, and replacing it would delete its pages.")
             .doc("The project's ID, which a create needs."),
         moves(source("repository_id"))
             .format(&format::UUID)
