@@ -76,7 +76,7 @@ impl Recent {
             return is_delegation && refusal.is(&["LinkedAuthorizationFailed"]) && waited < NEW_ACCESS
                 || self.any(NEW_ACCESS, |made| *made == Made::OwnRole);
         }
-        if request.method.is_safe() {
+        if request.method.is_safe() || request.method == "DELETE" && refusal.is_gone() {
             return false;
         }
         if refusal.is(UNKNOWN_OBJECT) {

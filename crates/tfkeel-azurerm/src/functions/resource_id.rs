@@ -8,6 +8,8 @@ use super::words;
 use crate::arm::id::is_scope;
 
 const PROVIDERS: &str = "providers";
+/// Their names are parts of their own.
+const CONTAINERS: [&str; 2] = ["subscriptions", "resourceGroups"];
 
 /// Each type word of an ID with the name that follows it. After `providers` that name is a namespace.
 pub(super) struct ResourceId<'a>(Vec<(&'a str, &'a str)>);
@@ -48,11 +50,13 @@ impl<'a> ResourceId<'a> {
         let typed = own.iter().position(|pair| pair.0 == PROVIDERS).and_then(|start| own.get(start..));
         let (namespace, types) = match typed {
             Some([(_, namespace), types @ ..]) => (*namespace, types),
-            _ => ("", own.last().map(std::slice::from_ref).unwrap_or_default()),
+            _ => {
+                let start = own.iter().position(|pair| !CONTAINERS.contains(&pair.0));
+                ("", own.get(start.unwrap_or(own.len().saturating_sub(1))..).unwrap_or_default())
+            }
         };
         let (&(kind, name), parents) = types.split_last().unwrap_or((&("", ""), &[]));
-        // A subscription's and a group's name have parts of their own.
-        let is_container = typed.is_none() && ["subscriptions", "resourceGroups"].contains(&kind);
+        let is_container = typed.is_none() && CONTAINERS.contains(&kind);
         let path =
             parents.iter().flat_map(|&(word, name)| [Some(word), words::is_singleton(word, name).then_some(name)]);
         let full_type: Vec<&str> = [namespace].into_iter().chain(path.flatten()).chain([kind]).collect();

@@ -1,126 +1,107 @@
 //! The usual spelling of the fixed words in IDs, for the services that are most used.
 
 /// Namespaces, each with its type words.
+#[rustfmt::skip]
 const NAMESPACES: &[(&str, &str)] = &[
-    ("", "subscriptions resourceGroups"),
+    ("", "resourceGroups subscriptions tagNames tagValues"),
     ("Microsoft.AlertsManagement", "actionRules prometheusRuleGroups smartDetectorAlertRules"),
-    (
-        "Microsoft.ApiManagement",
-        "service apis apiVersionSets backends certificates diagnostics gateways groups \
-        hostnameConfigurations loggers namedValues operations policies products schemas subscriptions tags users workspaces",
-    ),
-    (
-        "Microsoft.App",
-        "certificates containerApps daprComponents jobs managedCertificates managedEnvironments storages",
-    ),
+    ("Microsoft.ApiManagement", "apis apiVersionSets backends certificates diagnostics gateways groups \
+        hostnameConfigurations loggers namedValues operations policies products schemas service subscriptions tags \
+        users workspaces"),
+    ("Microsoft.App", "certificates containerApps daprComponents jobs managedCertificates managedEnvironments \
+        storages"),
     ("Microsoft.AppConfiguration", "configurationStores replicas"),
-    (
-        "Microsoft.Authorization",
-        "locks policyAssignments policyDefinitions policyExemptions policySetDefinitions \
-        roleAssignments roleDefinitions roleManagementPolicies",
-    ),
+    ("Microsoft.AppPlatform", "apps spring"),
+    ("Microsoft.Authorization", "locks policyAssignments policyDefinitions policyExemptions policySetDefinitions \
+        roleAssignments roleAssignmentScheduleInstances roleAssignmentScheduleRequests roleAssignmentSchedules \
+        roleDefinitions roleEligibilityScheduleInstances roleEligibilityScheduleRequests roleEligibilitySchedules \
+        roleManagementPolicies roleManagementPolicyAssignments"),
     ("Microsoft.Automation", "automationAccounts credentials modules runbooks schedules variables"),
-    ("Microsoft.Batch", "batchAccounts applications pools"),
-    ("Microsoft.Cache", "redis redisEnterprise databases firewallRules linkedServers"),
-    (
-        "Microsoft.Cdn",
-        "profiles afdEndpoints customDomains endpoints originGroups origins routes rules ruleSets secrets \
-        securityPolicies",
-    ),
+    ("Microsoft.Batch", "applications batchAccounts pools"),
+    ("Microsoft.BotService", "botServices channels"),
+    ("Microsoft.Cache", "databases firewallRules linkedServers redis redisEnterprise"),
+    ("Microsoft.Cdn", "afdEndpoints customDomains endpoints originGroups origins profiles routes rules ruleSets \
+        secrets securityPolicies"),
     ("Microsoft.Chaos", "capabilities experiments targets"),
     ("Microsoft.CognitiveServices", "accounts deployments projects"),
-    (
-        "Microsoft.Compute",
-        "applications availabilitySets capacityReservationGroups capacityReservations diskAccesses \
+    ("Microsoft.Compute", "applications availabilitySets capacityReservationGroups capacityReservations diskAccesses \
         diskEncryptionSets disks extensions galleries hostGroups hosts images ipConfigurations networkInterfaces \
         proximityPlacementGroups publicIPAddresses runCommands snapshots sshPublicKeys versions virtualMachines \
-        virtualMachineScaleSets",
-    ),
+        virtualMachineScaleSets"),
     ("Microsoft.Consumption", "budgets"),
     ("Microsoft.ContainerInstance", "containerGroups"),
-    (
-        "Microsoft.ContainerRegistry",
-        "registries agentPools cacheRules credentialSets replications scopeMaps tasks tokens \
-        webHooks",
-    ),
-    (
-        "Microsoft.ContainerService",
-        "managedClusters agentPools fleets maintenanceConfigurations members snapshots \
-        trustedAccessRoleBindings",
-    ),
+    ("Microsoft.ContainerRegistry", "agentPools cacheRules connectedRegistries credentialSets \
+        privateEndpointConnections registries replications scopeMaps tasks tokens webHooks"),
+    ("Microsoft.ContainerService", "agentPools fleets maintenanceConfigurations managedClusters members snapshots \
+        trustedAccessRoleBindings updateRuns updateStrategies"),
     ("Microsoft.Dashboard", "grafana managedPrivateEndpoints"),
     ("Microsoft.Databricks", "accessConnectors workspaces"),
-    ("Microsoft.DataFactory", "factories datasets integrationRuntimes pipelines triggers"),
-    ("Microsoft.DataProtection", "backupVaults backupInstances backupPolicies"),
-    ("Microsoft.DBforMySQL", "flexibleServers configurations databases firewallRules"),
-    ("Microsoft.DBforPostgreSQL", "flexibleServers administrators configurations databases firewallRules servers"),
-    (
-        "Microsoft.DocumentDB",
-        "databaseAccounts collections containers mongodbDatabases sqlDatabases sqlRoleAssignments \
-        sqlRoleDefinitions",
-    ),
+    ("Microsoft.DataFactory", "datasets factories integrationRuntimes pipelines triggers"),
+    ("Microsoft.DataProtection", "backupInstances backupPolicies backupVaults"),
+    ("Microsoft.DBforMySQL", "configurations databases firewallRules flexibleServers"),
+    ("Microsoft.DBforPostgreSQL", "administrators configurations databases firewallRules flexibleServers servers"),
+    ("Microsoft.DevCenter", "devCenters projects"),
+    ("Microsoft.Devices", "provisioningServices"),
+    ("Microsoft.DocumentDB", "collections containers databaseAccounts mongodbDatabases sqlDatabases \
+        sqlRoleAssignments sqlRoleDefinitions"),
     ("Microsoft.EventGrid", "domains eventSubscriptions namespaces systemTopics topics"),
-    ("Microsoft.EventHub", "namespaces authorizationRules clusters consumerGroups eventhubs"),
-    (
-        "Microsoft.Insights",
-        "actionGroups activityLogAlerts autoScaleSettings components dataCollectionEndpoints \
+    ("Microsoft.EventHub", "authorizationRules clusters consumerGroups eventhubs namespaces"),
+    ("Microsoft.HDInsight", "clusters"),
+    ("Microsoft.Insights", "actionGroups activityLogAlerts autoScaleSettings components dataCollectionEndpoints \
         dataCollectionRuleAssociations dataCollectionRules diagnosticSettings metricAlerts privateLinkScopes \
-        scheduledQueryRules scopedResources webTests workbooks",
-    ),
-    ("Microsoft.KeyVault", "vaults deletedVaults keys locations managedHSMs secrets versions"),
+        scheduledQueryRules scopedResources webTests workbooks"),
+    ("Microsoft.KeyVault", "deletedVaults keys locations managedHSMs privateEndpointConnections secrets vaults \
+        versions"),
     ("Microsoft.Kubernetes", "connectedClusters"),
     ("Microsoft.KubernetesConfiguration", "extensions fluxConfigurations"),
     ("Microsoft.Kusto", "clusters databases"),
     ("Microsoft.Logic", "integrationAccounts workflows"),
-    ("Microsoft.MachineLearningServices", "workspaces computes"),
+    ("Microsoft.MachineLearningServices", "computes workspaces"),
     ("Microsoft.Maintenance", "configurationAssignments maintenanceConfigurations"),
-    ("Microsoft.ManagedIdentity", "userAssignedIdentities federatedIdentityCredentials"),
+    ("Microsoft.ManagedIdentity", "federatedIdentityCredentials userAssignedIdentities"),
     ("Microsoft.Management", "managementGroups subscriptions"),
     ("Microsoft.Monitor", "accounts"),
-    ("Microsoft.NetApp", "netAppAccounts capacityPools volumes"),
-    (
-        "Microsoft.Network",
-        "applicationGateways applicationGatewayWebApplicationFirewallPolicies applicationSecurityGroups \
-        azureFirewalls backendAddressPools bastionHosts connections ddosProtectionPlans dnsForwardingRulesets dnsResolvers \
-        dnsZones expressRouteCircuits firewallPolicies flowLogs forwardingRules frontendIPConfigurations inboundEndpoints \
-        inboundNatRules ipamPools ipConfigurations ipGroups loadBalancers loadBalancingRules localNetworkGateways \
-        natGateways networkInterfaces networkManagers networkSecurityGroups networkWatchers outboundEndpoints outboundRules \
-        privateDnsZoneGroups privateDnsZones privateEndpoints privateLinkServices probes publicIPAddresses publicIPPrefixes \
-        routes routeTables ruleCollectionGroups securityRules serviceEndpointPolicies subnets trafficManagerProfiles \
-        virtualHubs virtualNetworkGateways virtualNetworkLinks virtualNetworkPeerings virtualNetworks virtualWans \
-        vpnGateways vpnSites A AAAA CAA CNAME MX NS PTR SOA SRV TXT",
-    ),
-    ("Microsoft.OperationalInsights", "workspaces clusters dataExports linkedServices queryPacks savedSearches tables"),
+    ("Microsoft.NetApp", "capacityPools netAppAccounts volumes"),
+    ("Microsoft.Network", "A AAAA applicationGateways applicationGatewayWebApplicationFirewallPolicies \
+        applicationSecurityGroups azureFirewalls backendAddressPools bastionHosts bgpConnections CAA CNAME \
+        connectionMonitors connections connectivityConfigurations customIPPrefixes ddosProtectionPlans \
+        dnsForwardingRulesets dnsResolvers dnsZones expressRouteCircuits expressRouteConnections expressRouteGateways \
+        expressRoutePorts firewallPolicies flowLogs forwardingRules frontendIPConfigurations hubRouteTables \
+        hubVirtualNetworkConnections inboundEndpoints inboundNatRules ipamPools ipConfigurations ipGroups \
+        loadBalancers loadBalancingRules localNetworkGateways MX natGateways natRules networkGroups networkInterfaces \
+        networkManagers networkProfiles networkSecurityGroups networkSecurityPerimeters networkWatchers NS \
+        outboundEndpoints outboundRules p2sVpnGateways peerings privateDnsZoneGroups privateDnsZones \
+        privateEndpointConnections privateEndpoints privateLinkServices probes PTR publicIPAddresses publicIPPrefixes \
+        routeFilters routeMaps routes routeTables routingIntent ruleCollectionGroups ruleCollections \
+        securityAdminConfigurations securityRules serviceEndpointPolicies SOA SRV staticMembers subnets \
+        trafficManagerProfiles TXT virtualHubs virtualNetworkGateways virtualNetworkLinks virtualNetworkPeerings \
+        virtualNetworks virtualWans vpnConnections vpnGateways vpnServerConfigurations vpnSites"),
+    ("Microsoft.OperationalInsights", "clusters dataExports dataSources linkedServices queryPacks savedSearches \
+        storageInsightConfigs tables workspaces"),
     ("Microsoft.OperationsManagement", "solutions"),
-    ("Microsoft.RecoveryServices", "vaults backupPolicies"),
+    ("Microsoft.RecoveryServices", "backupPolicies vaults"),
     ("Microsoft.Resources", "deployments deploymentScripts templateSpecs versions"),
     ("Microsoft.Search", "searchServices"),
-    ("Microsoft.ServiceBus", "namespaces authorizationRules queues rules subscriptions topics"),
-    ("Microsoft.ServiceNetworking", "trafficControllers associations frontends"),
+    ("Microsoft.ServiceBus", "authorizationRules namespaces queues rules subscriptions topics"),
+    ("Microsoft.ServiceNetworking", "associations frontends trafficControllers"),
     ("Microsoft.SignalRService", "signalR webPubSub"),
-    (
-        "Microsoft.Sql",
-        "servers databases elasticPools failoverGroups firewallRules managedInstances virtualNetworkRules",
-    ),
-    (
-        "Microsoft.Storage",
-        "storageAccounts blobServices containers encryptionScopes fileServices localUsers queues \
-        queueServices shares tables tableServices",
-    ),
-    ("Microsoft.Synapse", "workspaces bigDataPools sqlPools"),
-    (
-        "Microsoft.Web",
-        "certificates connections functions hostingEnvironments hostNameBindings serverFarms sites slots \
-        staticSites",
-    ),
+    ("Microsoft.Sql", "databases elasticPools failoverGroups firewallRules managedInstances servers \
+        virtualNetworkRules"),
+    ("Microsoft.Storage", "blobServices containers encryptionScopes fileServices localUsers objectReplicationPolicies \
+        privateEndpointConnections queues queueServices shares storageAccounts tables tableServices"),
+    ("Microsoft.StorageSync", "cloudEndpoints serverEndpoints storageSyncServices syncGroups"),
+    ("Microsoft.Synapse", "bigDataPools sqlPools workspaces"),
+    ("Microsoft.Web", "certificates connections functions hostingEnvironments hostNameBindings serverFarms sites \
+        slots staticSites"),
 ];
 
 /// The types that are attached to any scope, so that a group before them is their scope and not their group.
+#[rustfmt::skip]
 const EXTENSIONS: &[(&str, &str)] = &[
-    (
-        "Microsoft.Authorization",
-        "policyAssignments policyExemptions roleAssignments roleDefinitions roleManagementPolicies",
-    ),
+    ("Microsoft.Authorization", "policyAssignments policyExemptions roleAssignments roleAssignmentScheduleInstances \
+        roleAssignmentScheduleRequests roleAssignmentSchedules roleDefinitions roleEligibilityScheduleInstances \
+        roleEligibilityScheduleRequests roleEligibilitySchedules roleManagementPolicies \
+        roleManagementPolicyAssignments"),
     ("Microsoft.Chaos", "targets"),
     ("Microsoft.Consumption", "budgets"),
     ("Microsoft.EventGrid", "eventSubscriptions"),

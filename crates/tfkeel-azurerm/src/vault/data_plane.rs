@@ -106,6 +106,7 @@ impl<'a> Host<'a> {
 
     fn is_lag(&self, refusal: &Refusal) -> bool {
         refusal.is(BUSY)
+            || refusal.status == 409 && refusal.error.detail.contains("is currently being")
             || refusal.is(&["ForbiddenByRbac"]) && self.client.has_new_role()
             || refusal.is(&[ACCESS_DENIED, "ForbiddenByPolicy"]) && self.client.is_remedied(ACCESS_DENIED)
     }

@@ -30,7 +30,11 @@ async fn a_new_role_is_waited_for_and_an_unknown_one_is_not() {
     assert!(role.destroy().await.unwrap_err().mentions("RoleDefinitionHasAssignments"));
     assignment.destroy().await.unwrap();
     azure.inject(Fault::error(409, "RoleDefinitionHasAssignments", "Still.").method(Method::DELETE).times(3));
+    role.clone().destroy().await.unwrap();
+    azure.inject(Fault::error(404, "RoleDefinitionDoesNotExist", "Gone.").method(Method::DELETE).always());
+    let started = tokio::time::Instant::now();
     role.destroy().await.unwrap();
+    assert!(started.elapsed().is_zero());
 }
 
 #[tokio::test(start_paused = true)]

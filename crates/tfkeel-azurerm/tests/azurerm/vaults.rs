@@ -152,6 +152,8 @@ async fn policies_of_one_principal_leave_each_other_and_the_vault_alone() {
         json!({"key_vault_id": id(&safe), "tenant_id": TENANT_ID, "object_id": OBJECT_ID, "key_permissions": ["Get"]});
     let mut through = plain.clone();
     through.put("application_id", tfkeel_sim::CLIENT_ID);
+    let busy = "This can happen if parallel operations are being performed.";
+    azure.inject(Fault::error(409, "ConflictError", busy).path_contains("/accessPolicies/").times(2));
     let (mut first, mut second) = tokio::join!(made(&driver, POLICY, &plain), made(&driver, POLICY, &through));
     assert_eq!(safe.apply(&vault(json!({"tags": {"a": "b"}}))).await.unwrap(), Action::Update);
 

@@ -26,6 +26,8 @@ pub(crate) struct Kind {
     pub(super) create: Pace,
     pub(super) update: Pace,
     pub(super) delete: Pace,
+    /// The status of an update.
+    pub(super) updated: u16,
     /// Whether the resource and all its children take one operation at a time between them.
     pub(super) exclusive: bool,
     /// The error's code when an operation is in the way.
@@ -90,6 +92,7 @@ impl Kind {
         create: Pace::Immediate,
         update: Pace::Immediate,
         delete: Pace::Immediate,
+        updated: 200,
         exclusive: false,
         busy: "AnotherOperationInProgress",
         rules: &[],

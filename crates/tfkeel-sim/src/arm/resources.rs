@@ -135,7 +135,7 @@ fn put(world: &mut World, call: &Call, resource: &Resource, body: Value) -> Answ
 
     let (work, pace, status) = match earlier {
         None => (Work::Create, kind.create, 201),
-        Some(_) => (Work::Update, kind.update, 200),
+        Some(_) => (Work::Update, kind.update, kind.updated),
     };
     write::prepare(&world.arm.store, &world.settings, kind, id, parent, body)?.commit(&mut world.arm.store);
     let operation = (pace != Pace::Immediate).then(|| operations::start(world, call, id, work));

@@ -25,6 +25,7 @@ const DEFINITION: Kind = Kind {
     // A role belongs to the tenant, at whichever scope it is written.
     stored_at: |id| definition_id("", name_of(&id)),
     valid_name: generate::is_guid,
+    updated: 201,
     rules: &[Required("roleName"), Required("permissions"), ReadOnly("createdOn")],
     accept,
     may_delete,
