@@ -6,6 +6,7 @@ mod access;
 pub mod arm;
 pub mod client;
 mod containers;
+mod dns;
 mod functions;
 mod monitor;
 mod network;
@@ -24,6 +25,7 @@ type Family = fn(Provider<Client>) -> Provider<Client>;
 const FAMILIES: &[Family] = &[
     access::register,
     containers::register,
+    dns::register,
     monitor::register,
     functions::register,
     network::register,

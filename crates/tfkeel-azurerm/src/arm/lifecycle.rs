@@ -1,9 +1,9 @@
 //! The one lifecycle of Resource Manager types, and the steps of it that a type can override.
 
-use tfkeel_sdk::{prelude::*, wait::Backoff};
+use tfkeel_sdk::prelude::*;
 
 use super::{Arm, fields::squeezed, ids};
-use crate::client::{Client, Progress, SUBSCRIPTIONS_VERSION};
+use crate::client::{Client, SUBSCRIPTIONS_VERSION};
 
 /// A resource with the stock lifecycle, and Azure's usual timeouts.
 pub fn resource(doc: &'static str, fields: Block, steps: impl Steps) -> Resource<Client> {
@@ -90,18 +90,6 @@ impl<S: Steps> Stock<S> {
         let document = self.0.arm().once_visible(id, || self.0.fetch(client, call, id)).await?;
         self.completed(client, call, id, document).await
     }
-
-    /// The object once no operation is changing it, so that an update is not laid over what is about to change.
-    async fn at_rest(&self, client: &Client, call: &Call, id: &str) -> Result<Json> {
-        let mut backoff = Backoff::default();
-        loop {
-            let live = self.0.fetch(client, call, id).await?.ok_or_else(|| self.0.arm().missing(id))?;
-            if Progress::of(&live) != Progress::Running {
-                return Ok(live);
-            }
-            backoff.pause(&format!("another operation on {id} to end")).await?;
-        }
-    }
 }
 
 /// A misspelt region must not destroy an object that then cannot be made again. For a new one, Azure's refusal will do.
@@ -145,7 +133,8 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
     async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {
         let id = self.stored_id(call)?;
         let held = client.locks.hold(self.0.locks(call, &id)).await?;
-        let live = self.at_rest(client, call, &id).await?;
+        let arm = self.0.arm();
+        let live = arm.at_rest(&id, || self.0.fetch(client, call, &id)).await?.ok_or_else(|| arm.missing(&id))?;
         let wanted = call.updated(&live)?;
         self.0.update(client, call, &id, live, wanted).await?;
         drop(held);

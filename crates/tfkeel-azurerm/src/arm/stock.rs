@@ -164,6 +164,21 @@ impl Arm {
         self.until_shown(id, || async { Ok(client.get(id, self.version).await?.is_none()) }).await
     }
 
+    /// Repeats `fetch` until no operation is changing the object, so that a write is not laid over what is about to change.
+    pub async fn at_rest<F>(&self, id: &str, fetch: impl Fn() -> F) -> Result<Option<Json>>
+    where
+        F: Future<Output = Result<Option<Json>>>,
+    {
+        let mut backoff = Backoff::default();
+        loop {
+            let live = fetch().await?;
+            if live.as_ref().is_none_or(|live| Progress::of(live) != Progress::Running) {
+                return Ok(live);
+            }
+            backoff.pause(&format!("another operation on {id} to end")).await?;
+        }
+    }
+
     /// The error for an object that should be there and is not.
     pub fn missing(&self, id: &str) -> Error {
         let detail = format!("Azure has no {id}. Check the name, and whether it has been deleted.");

@@ -28,7 +28,9 @@ impl Client {
     pub fn request(&self, method: Method, id: &str, version: &str) -> Result<Request> {
         let segments = id.trim_matches('/').split('/').map(path_segment).collect::<Result<Vec<_>>>()?;
         let mut url = self.cloud.resource_manager.clone();
-        url.set_path(&format!("{}/{}", url.path().trim_end_matches('/'), segments.join("/")));
+        // DNS's specification wants the record names `@` and `*` unescaped. Neither can change a route.
+        let route = segments.join("/").replace("%40", "@").replace("%2A", "*");
+        url.set_path(&format!("{}/{route}", url.path().trim_end_matches('/')));
         url.query_pairs_mut().append_pair("api-version", version);
         // Resource Manager's patches set values, so sending one twice does no harm.
         let repeatable = method != Method::POST;

@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::{codec::Codec, prelude::*};
 
-use super::VERSION;
+use super::{VERSION, looked_up};
 use crate::{
     Client,
     arm::{self, Arm, Steps, fields, ids},
@@ -18,6 +18,15 @@ const DNS_SETTINGS: [(&str, &str); 3] = [
 ];
 
 pub(super) fn resource() -> Resource<Client> {
+    arm::resource("A public IP address.", arguments(), PublicIp).identity(ARM.kind.identity())
+}
+
+pub(super) fn data_source() -> DataSource<Client> {
+    let fields = arguments().without(&["domain_name_label_scope", "edge_zone", "public_ip_prefix_id", "sku_tier"]);
+    arm::data_source("An existing public IP address.", looked_up(fields, "azurerm_public_ip"), ARM)
+}
+
+fn arguments() -> Block {
     let sku = [
         string("sku")
             .default("Standard")
@@ -73,12 +82,11 @@ pub(super) fn resource() -> Resource<Client> {
             .follows(&["allocation_method"])
             .doc("The address. A dynamic one has it once in use."),
     ];
-    let fields = fields::located(fields::name())
+    fields::located(fields::name())
         .and([fields::zones(), fields::edge_zone()])
         .and(under("sku", sku.map(Field::replaces)))
         .and(under("properties", properties))
-        .and(under("properties.dnsSettings", dns_settings()));
-    arm::resource("A public IP address.", fields, PublicIp).identity(ARM.kind.identity())
+        .and(under("properties.dnsSettings", dns_settings()))
 }
 
 fn dns_settings() -> [Field; 4] {

@@ -2,13 +2,13 @@
 
 use tfkeel_sdk::prelude::*;
 
-use super::{VERSION, address_pool};
+use super::{VERSION, address_pool, looked_up};
 use crate::{
     Client,
     arm::{self, Arm, Steps, fields, ids},
 };
 
-static ARM: Arm = Arm::new(&ids::SUBNET, VERSION).queued_by_parent();
+pub(super) static ARM: Arm = Arm::new(&ids::SUBNET, VERSION).queued_by_parent();
 
 const ENDPOINT_POLICIES: &str = "private_endpoint_network_policies";
 const LINK_POLICIES: &str = "private_link_service_network_policies_enabled";
@@ -17,9 +17,7 @@ pub(super) fn resource() -> Resource<Client> {
     let fields = Block::new([
         fields::name(),
         fields::resource_group_name(),
-        fields::id_part("virtual_network_name")
-            .refers_to("azurerm_virtual_network", "name")
-            .doc("The network that it is part of."),
+        network_name(),
         address_prefixes().optional_computed().follows(&["ip_address_pool"]),
         address_pool::field("properties.ipamPoolPrefixAllocations", 1),
         string("sharing_scope")
@@ -38,6 +36,31 @@ pub(super) fn resource() -> Resource<Client> {
             "private_endpoint_network_policies_enabled",
         ]);
     arm::resource("A range of addresses within a virtual network.", fields, Subnet).identity(ARM.kind.identity())
+}
+
+pub(super) fn data_source() -> DataSource<Client> {
+    let properties = [
+        string("address_prefix").doc("The range of addresses, if it was made with a single one."),
+        fields::reference("network_security_group_id", &ids::NETWORK_SECURITY_GROUP)
+            .at("networkSecurityGroup")
+            .doc("Its network security group."),
+        fields::reference("route_table_id", &ids::ROUTE_TABLE).at("routeTable").doc("Its route table."),
+        string_list("service_endpoints")
+            .sent_as(codec::each(codec::wrapped("service")))
+            .doc("The services that it reaches over Azure's own network."),
+    ];
+    let fields = Block::new([fields::name(), fields::resource_group_name(), network_name(), address_prefixes()])
+        .and(settings())
+        .without(&["delegation", "service_endpoint_policy_ids", "service_endpoints"])
+        .and(under("properties", properties))
+        .and(earlier_names());
+    arm::data_source("An existing subnet.", looked_up(fields, "azurerm_subnet"), ARM)
+}
+
+pub(super) fn network_name() -> Field {
+    fields::id_part("virtual_network_name")
+        .refers_to("azurerm_virtual_network", "name")
+        .doc("The network that it is part of.")
 }
 
 /// Azure has one field for a single range, and another for several.

@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::prelude::*;
 
-use super::{VERSION, address_pool, subnet};
+use super::{VERSION, address_pool, looked_up, subnet};
 use crate::{
     Client,
     arm::{self, Arm, Steps, fields, id, ids},
@@ -67,6 +67,34 @@ pub(super) fn resource() -> Resource<Client> {
         .constant("properties.dhcpOptions.dnsServers", json!([]))
         .exactly_one_of(&["address_space", "ip_address_pool"]);
     arm::resource("A virtual network.", fields, Network).identity(ARM.kind.identity())
+}
+
+pub(super) fn data_source() -> DataSource<Client> {
+    const PEERINGS: &str = "properties.virtualNetworkPeerings";
+    let properties = [
+        string_list("address_space").at("addressSpace.addressPrefixes").doc("The ranges of addresses."),
+        string_list("dns_servers").at("dhcpOptions.dnsServers").doc("Its DNS servers, unless it uses Azure's."),
+        string("guid").at("resourceGuid").doc("Azure's unique ID for it."),
+        string_list("subnets").sent_as(codec::each(codec::wrapped("name"))).doc("The names of its subnets."),
+        string_map("vnet_peerings")
+            .read_by(|network, _| {
+                let peerings = network.items(PEERINGS).iter();
+                Some(
+                    peerings
+                        .filter_map(|it| it.text("name").zip(it.text("properties.remoteVirtualNetwork.id")))
+                        .collect(),
+                )
+            })
+            .doc("The ID of each network that it is peered with, by the peering's name."),
+        string_list("vnet_peerings_addresses")
+            .read_by(|network, _| {
+                let ranges = "properties.remoteVirtualNetworkAddressSpace.addressPrefixes";
+                Some(network.items(PEERINGS).iter().flat_map(|peering| peering.items(ranges)).cloned().collect())
+            })
+            .doc("The ranges of those networks."),
+    ];
+    let fields = fields::located(fields::name()).and(under("properties", properties));
+    arm::data_source("An existing virtual network.", looked_up(fields, "azurerm_virtual_network"), ARM)
 }
 
 fn ddos_protection_plan() -> Field {

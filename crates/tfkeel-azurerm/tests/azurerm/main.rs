@@ -4,10 +4,13 @@
 
 mod access;
 mod clusters;
+mod dns;
 mod laws;
 mod lifecycle;
 mod monitor;
 mod network;
+mod network_associations;
+mod network_endpoints;
 mod platform_lookups;
 mod secrets;
 mod storage;
@@ -27,6 +30,8 @@ struct InProcess(Simulator);
 #[async_trait]
 impl Transport for InProcess {
     async fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, NoReply> {
+        // Others get a turn between a read and its write, as they would over a network.
+        tokio::task::yield_now().await;
         self.0.handle(request).map_err(|cut| NoReply::Lost(cut.to_string()))
     }
 }

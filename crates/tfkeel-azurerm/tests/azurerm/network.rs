@@ -1,4 +1,4 @@
-//! What 3.x has left in states and configurations.
+//! Networks, gateways and peerings, and what 3.x has left in their states and configurations.
 
 use tfkeel_sdk::json;
 use tfkeel_testkit::driver::Action;
@@ -41,4 +41,60 @@ async fn a_subnets_earlier_names_reach_azure() {
 
     config["private_endpoint_network_policies"] = "Enabled".into();
     assert!(subnet.plan(&config).await.unwrap_err().mentions("both are set"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_route_tables_earlier_name_opens_and_reaches_azure() {
+    let (driver, azure) = start(&json!({}));
+    group(&driver).await;
+    let earlier = in_group("table", json!({"disable_bgp_route_propagation": true}));
+    let mut table = made(&driver, "azurerm_route_table", &earlier).await;
+    let id = table.state().text("id").unwrap().to_owned();
+    assert_eq!(azure.document(&id).unwrap()["properties"]["disableBgpRoutePropagation"], true);
+
+    let stored =
+        in_group("table", json!({"id": id, "disable_bgp_route_propagation": true, "route": [], "subnets": []}));
+    for config in [earlier, in_group("table", json!({"bgp_route_propagation_enabled": false}))] {
+        table.open_state(0, &stored).unwrap();
+        assert_eq!(table.plan(&config).await.unwrap().action, Action::Nothing);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_zones_that_a_gateway_spans_replace_nothing() {
+    let (driver, _) = start(&json!({}));
+    group(&driver).await;
+    let mut config = in_group("gateway", json!({"sku_name": "StandardV2"}));
+    let mut gateway = made(&driver, "azurerm_nat_gateway", &config).await;
+    assert_eq!(gateway.apply(&config).await.unwrap(), Action::Nothing);
+    assert_eq!(gateway.state().at("zones").items().len(), 3);
+
+    config["idle_timeout_in_minutes"] = 9.into();
+    assert_eq!(gateway.apply(&config).await.unwrap(), Action::Update);
+    config["zones"] = json!(["1"]);
+    assert!(gateway.plan(&config).await.unwrap_err().mentions("sku_name"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_peerings_trigger_synchronizes_it() {
+    let (driver, azure) = start(&json!({}));
+    group(&driver).await;
+    made(&driver, "azurerm_virtual_network", &in_group("near", json!({"address_space": ["10.0.0.0/16"]}))).await;
+    let far =
+        made(&driver, "azurerm_virtual_network", &in_group("far", json!({"address_space": ["10.1.0.0/16"]}))).await;
+    let far = far.state().text("id").unwrap();
+    let mut config = json!({
+        "name": "out", "resource_group_name": "group", "virtual_network_name": "near",
+        "remote_virtual_network_id": far, "triggers": {"ranges": "1"},
+    });
+    let mut peering = made(&driver, "azurerm_virtual_network_peering", &config).await;
+    azure.take_requests();
+    config["triggers"]["ranges"] = "2".into();
+    assert_eq!(peering.apply(&config).await.unwrap(), Action::Update);
+    assert!(azure.take_requests().iter().any(|request| request.url.contains("syncRemoteAddressSpace=true")));
+
+    let near = json!({"name": "near", "resource_group_name": "group"});
+    let near = driver.read_data("azurerm_virtual_network", &near).await.unwrap();
+    assert_eq!(near.at("vnet_peerings").to_json(), json!({"out": far}));
+    assert_eq!(near.at("vnet_peerings_addresses").to_json(), json!(["10.1.0.0/16"]));
 }

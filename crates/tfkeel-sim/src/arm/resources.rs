@@ -130,7 +130,9 @@ fn put(world: &mut World, call: &Call, resource: &Resource, body: Value) -> Answ
     }
     let earlier = world.arm.store.get(id);
     let current = |etag: &str| earlier.is_some_and(|earlier| etag == "*" || earlier.text("etag") == etag);
-    let expected = call.header("if-match").is_none_or(current) && !call.header("if-none-match").is_some_and(current);
+    // Upstream sends private DNS empty conditions, which count for none.
+    let condition = |name| call.header(name).filter(|etag| !etag.is_empty());
+    let expected = condition("if-match").is_none_or(current) && !condition("if-none-match").is_some_and(current);
     ensure(expected, 412, "PreconditionFailed", "The resource is not as the request's condition expects.")?;
 
     let (work, pace, status) = match earlier {

@@ -148,7 +148,8 @@ impl Write<'_> {
     fn accept_location(&mut self) -> Result<(), Refusal> {
         let location = cloud::normalize(self.body.text("location"));
         ensure(!location.is_empty(), 400, "LocationRequired", "The location property is required.")?;
-        let known = cloud::is_location(&location) || !self.settings.check_references;
+        let is_global = location == "global" && self.body.text("type").to_lowercase().contains("dnszones");
+        let known = cloud::is_location(&location) || is_global || !self.settings.check_references;
         ensure(known, 400, "LocationNotAvailableForResourceType", format!("There is no location '{location}'."))?;
         let unmoved = self.is_new() || self.earlier.is("location", &location);
         let message = format!("'{}' exists already in '{}'.", self.name, self.earlier.text("location"));

@@ -67,6 +67,56 @@ pub static PRIVATE_DNS_ZONE: IdType = IdType::new(
     "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateDnsZones/{name}",
     |id| PRIVATE_DNS_ZONE.matches(id),
 );
+pub static SECURITY_RULE: IdType = IdType::new(
+    "security rule",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkSecurityGroups/{network_security_group_name}/securityRules/{name}",
+    |id| SECURITY_RULE.matches(id),
+);
+pub static ROUTE: IdType = IdType::new(
+    "route",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/routeTables/{route_table_name}/routes/{name}",
+    |id| ROUTE.matches(id),
+);
+pub static NAT_GATEWAY: IdType = IdType::new(
+    "NAT gateway",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/natGateways/{name}",
+    |id| NAT_GATEWAY.matches(id),
+);
+pub static CUSTOM_IP_PREFIX: IdType = IdType::new(
+    "custom IP prefix",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/customIPPrefixes/{name}",
+    |id| CUSTOM_IP_PREFIX.matches(id),
+);
+pub static PEERING: IdType = IdType::new(
+    "peering",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualNetworks/{virtual_network_name}/virtualNetworkPeerings/{name}",
+    |id| PEERING.matches(id),
+);
+pub static PRIVATE_ENDPOINT: IdType = IdType::new(
+    "private endpoint",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateEndpoints/{name}",
+    |id| PRIVATE_ENDPOINT.matches(id),
+);
+pub static NETWORK_INTERFACE: IdType = IdType::new(
+    "network interface",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkInterfaces/{name}",
+    |id| NETWORK_INTERFACE.matches(id),
+);
+pub static DNS_A_RECORD: IdType = IdType::new(
+    "A record",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/A/{name}",
+    |id| DNS_A_RECORD.matches(id),
+);
+pub static PRIVATE_DNS_A_RECORD: IdType = IdType::new(
+    "private A record",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateDnsZones/{zone_name}/A/{name}",
+    |id| PRIVATE_DNS_A_RECORD.matches(id),
+);
+pub static PRIVATE_DNS_LINK: IdType = IdType::new(
+    "virtual network link",
+    "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateDnsZones/{private_dns_zone_name}/virtualNetworkLinks/{name}",
+    |id| PRIVATE_DNS_LINK.matches(id),
+);
 
 pub(super) static ALL: &[&IdType] = &[
     &VIRTUAL_NETWORK,
@@ -82,4 +132,14 @@ pub(super) static ALL: &[&IdType] = &[
     &IP_ADDRESS_POOL,
     &DNS_ZONE,
     &PRIVATE_DNS_ZONE,
+    &SECURITY_RULE,
+    &ROUTE,
+    &NAT_GATEWAY,
+    &CUSTOM_IP_PREFIX,
+    &PEERING,
+    &PRIVATE_ENDPOINT,
+    &NETWORK_INTERFACE,
+    &DNS_A_RECORD,
+    &PRIVATE_DNS_A_RECORD,
+    &PRIVATE_DNS_LINK,
 ];

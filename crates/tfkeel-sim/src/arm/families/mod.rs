@@ -8,14 +8,21 @@ pub(super) mod cluster_versions;
 mod clusters;
 mod data_collection;
 pub(super) mod deleted_vaults;
+mod dns_zones;
 pub(super) mod locks;
 mod log_analytics;
 mod managed_identities;
 mod monitor;
+mod nat_gateways;
+mod network_parts;
+mod peerings;
+mod private_endpoints;
 mod public_ips;
 mod registries;
 mod role_definitions;
 mod roles;
+mod route_tables;
+mod security_groups;
 pub(super) mod storage_accounts;
 pub(super) mod storage_services;
 mod vault_policies;
@@ -34,14 +41,20 @@ const FAMILIES: &[&[Kind]] = &[
     cluster_maintenance::KINDS,
     clusters::KINDS,
     data_collection::KINDS,
+    dns_zones::KINDS,
     log_analytics::KINDS,
     locks::KINDS,
     managed_identities::KINDS,
     monitor::KINDS,
+    nat_gateways::KINDS,
+    peerings::KINDS,
+    private_endpoints::KINDS,
     public_ips::KINDS,
     registries::KINDS,
     role_definitions::KINDS,
     roles::KINDS,
+    route_tables::KINDS,
+    security_groups::KINDS,
     storage_accounts::KINDS,
     storage_services::KINDS,
     vaults::KINDS,

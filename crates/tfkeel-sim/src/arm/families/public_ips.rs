@@ -1,20 +1,22 @@
-//! Public IP addresses, from ranges that are reserved and lead nowhere.
+//! Public IP addresses and prefixes, from ranges that are reserved and lead nowhere.
 
 use std::net::Ipv4Addr;
 
 use serde_json::{Value, json};
 
 use super::clusters::CLUSTER;
+use super::nat_gateways::gateway_of;
+use super::network_parts::referring;
 use super::virtual_networks::{NETWORKING, new_etag};
 use crate::arm::kind::Kind;
-use crate::arm::rule::Rule::{Fixed, OneOf, Range, ReadOnly, Reference};
+use crate::arm::rule::Rule::{Fixed, OneOf, Range, ReadOnly, Reference, Required};
 use crate::arm::write::Write;
 use crate::generate;
 use crate::json::{Json, each};
 use crate::reply::{Refusal, ensure};
 use crate::store::Store;
 
-pub(super) const KINDS: &[Kind] = &[PUBLIC_IP];
+pub(super) const KINDS: &[Kind] = &[PUBLIC_IP, PREFIX];
 
 const PUBLIC_IP: Kind = Kind {
     name: "Microsoft.Network/publicIPAddresses",
@@ -32,11 +34,53 @@ const PUBLIC_IP: Kind = Kind {
         Fixed("publicIPAddressVersion"),
         ReadOnly("ipAddress"),
         ReadOnly("resourceGuid"),
+        ReadOnly("natGateway"),
     ],
     accept,
+    present: |store, address| {
+        if let Some(gateway) = gateway_of(store, address.text("id")) {
+            address.set("properties.natGateway.id", gateway.text("id"));
+        }
+    },
     may_delete: check_unused,
     ..NETWORKING
 };
+
+const PREFIX: Kind = Kind {
+    name: "Microsoft.Network/publicIPPrefixes",
+    rules: &[
+        OneOf("/sku.name", "Standard StandardV2"),
+        OneOf("/sku.tier", "Regional Global"),
+        OneOf("publicIPAddressVersion", "IPv4 IPv6"),
+        Required("prefixLength"),
+        Range("prefixLength", 21, 127),
+        Reference("customIPPrefix.id"),
+        Fixed("/sku"),
+        Fixed("/zones"),
+        Fixed("prefixLength"),
+        Fixed("publicIPAddressVersion"),
+        ReadOnly("ipPrefix"),
+        ReadOnly("resourceGuid"),
+    ],
+    accept: accept_prefix,
+    may_delete: |store, prefix| {
+        let unused = referring(store, &PUBLIC_IP, "properties.publicIPPrefix.id", prefix.text("id")).is_empty();
+        ensure(unused, 400, "InUsePublicIpPrefixCannotBeDeleted", "Addresses have been taken from the prefix.")
+    },
+    ..NETWORKING
+};
+
+/// Prefixes of one length all get the same range.
+fn accept_prefix(write: &mut Write) -> Result<(), Refusal> {
+    new_etag(write);
+    write.body.fill(json!({"sku": {"name": "Standard", "tier": "Regional"}}));
+    let start = if write.properties().is("publicIPAddressVersion", "IPv6") { "2001:db8::" } else { "198.19.0.0" };
+    let range = format!("{start}/{}", write.properties().scalar("prefixLength"));
+    write.fill(
+        json!({"resourceGuid": generate::guid(), "publicIPAddressVersion": "IPv4", "ipTags": [], "ipPrefix": range}),
+    );
+    Ok(())
+}
 
 fn accept(write: &mut Write) -> Result<(), Refusal> {
     new_etag(write);
@@ -75,6 +119,8 @@ fn free_address(write: &Write) -> Option<String> {
 }
 
 fn check_unused(store: &Store, address: &Value) -> Result<(), Refusal> {
+    let unused = gateway_of(store, address.text("id")).is_none();
+    ensure(unused, 400, "PublicIPAddressCannotBeDeleted", "A NAT gateway uses the address.")?;
     let outbound = "properties.networkProfile.loadBalancerProfile.outboundIPs.publicIPs.*.id";
     let used = CLUSTER.all(store).flat_map(|cluster| each(cluster, outbound)).any(|id| address.is("id", id.text("")));
     ensure(!used, 400, "PublicIPAddressCannotBeDeleted", "A cluster's load balancer uses the address.")

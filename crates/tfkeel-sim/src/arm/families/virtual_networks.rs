@@ -4,6 +4,9 @@ use ipnet::IpNet;
 use serde_json::{Value, json};
 
 use super::agent_pools::AGENT_POOL;
+use super::network_parts::{is_inline, put_listed, referring, show_children};
+use super::peerings::PEERING;
+use super::private_endpoints::ENDPOINT;
 use crate::arm::kind::{Kind, Placement, is_name};
 use crate::arm::rule::Rule::{OneOf, Range, ReadOnly, Reference, Required};
 use crate::arm::write::Write;
@@ -38,13 +41,14 @@ const NETWORK: Kind = Kind {
     ],
     accept: accept_network,
     present: |store, network| {
-        network.set("properties.subnets", Vec::from_iter(subnets(store, network.text("id")).cloned()));
+        show_children(store, network, &SUBNET);
+        show_children(store, network, &PEERING);
     },
     may_delete: |store, network| subnets(store, network.text("id")).try_for_each(|subnet| check_unused(store, subnet)),
     ..NETWORKING
 };
 
-const SUBNET: Kind = Kind {
+pub(super) const SUBNET: Kind = Kind {
     name: "Microsoft.Network/virtualNetworks/subnets",
     placement: Placement::Child,
     rules: &[
@@ -78,9 +82,12 @@ fn accept_network(write: &mut Write) -> Result<(), Refusal> {
     check_disjoint(&space, "VnetAddressSpacesOverlap")?;
     new_etag(write);
     write.fill(json!({
-        "resourceGuid": generate::guid(), "virtualNetworkPeerings": [],
+        "resourceGuid": generate::guid(),
         "enableDdosProtection": false, "privateEndpointVNetPolicies": "Disabled",
     }));
+    if let Some(listed) = write.unset("virtualNetworkPeerings") {
+        put_listed(write, &PEERING, &listed)?;
+    }
 
     // A write without `subnets` leaves them alone; one with a list deletes those that it lacks.
     let store = write.store;
@@ -88,15 +95,7 @@ fn accept_network(write: &mut Write) -> Result<(), Refusal> {
         return subnets(store, &write.id)
             .try_for_each(|subnet| check_inside(write.settings.check_references, subnet, &space));
     };
-    for subnet in listed.items("") {
-        write.put_child(&SUBNET, subnet.text("name"), subnet.clone())?;
-    }
-    for subnet in subnets(store, &write.id) {
-        if !listed.items("").iter().any(|kept| kept.is("name", subnet.text("name"))) {
-            check_unused(store, subnet)?;
-            write.effects.removed.push(subnet.text("id").to_owned());
-        }
-    }
+    put_listed(write, &SUBNET, &listed)?;
     check_apart(write.effects.stored.iter())
 }
 
@@ -107,9 +106,7 @@ fn accept_subnet(write: &mut Write) -> Result<(), Refusal> {
     let space = prefixes(&write.parent.copy("properties.addressSpace"))?;
     check_inside(write.settings.check_references, &write.body, &space)?;
     // An inline subnet is compared with the others of its network's write, not with the stored ones.
-    let inline =
-        write.store.get(write.parent.text("id")).map(|stored| stored.at("etag")) != Some(write.parent.at("etag"));
-    if !inline {
+    if !is_inline(write) {
         let others = subnets(write.store, write.parent.text("id")).filter(|other| !other.is("name", &write.name));
         check_apart(others.chain([&write.body]))?;
     }
@@ -189,8 +186,9 @@ fn check_disjoint(prefixes: &[IpNet], code: &str) -> Result<(), Refusal> {
 fn check_unused(store: &Store, subnet: &Value) -> Result<(), Refusal> {
     let id = subnet.text("id");
     let uses = |pool: &&Value| pool.is("properties.vnetSubnetID", id) || pool.is("properties.podSubnetID", id);
-    AGENT_POOL.all(store).find(uses).map_or(Ok(()), |pool| {
-        let message = format!("Subnet {} is in use by {} and cannot be deleted.", subnet.text("name"), pool.text("id"));
+    let endpoints = referring(store, &ENDPOINT, "properties.subnet.id", id);
+    AGENT_POOL.all(store).filter(uses).chain(endpoints).next().map_or(Ok(()), |user| {
+        let message = format!("Subnet {} is in use by {} and cannot be deleted.", subnet.text("name"), user.text("id"));
         Err(Refusal::new(400, "InUseSubnetCannotBeDeleted", message))
     })
 }
