@@ -53,10 +53,7 @@ fn network_named(field: Field) -> Field {
 
 /// The fields of a data source that finds a `resource` by the parts of its ID, and reads all the others.
 pub(crate) fn looked_up(fields: Block, resource: &str) -> Block {
-    let shown = |field: Field| match field.default.clone() {
-        _ if !field.read => field,
-        Some(default) => field.computed().absent_means(default),
-        None => field.computed(),
-    };
-    fields.map_fields(shown).adjust("name", |name| name.without_examples().refers_to(resource, "name"))
+    fields
+        .map_fields(|field| if field.read { field.reported() } else { field })
+        .adjust("name", |name| name.without_examples().refers_to(resource, "name"))
 }

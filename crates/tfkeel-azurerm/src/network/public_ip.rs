@@ -22,7 +22,9 @@ pub(super) fn resource() -> Resource<Client> {
 }
 
 pub(super) fn data_source() -> DataSource<Client> {
-    let fields = arguments().without(&["domain_name_label_scope", "edge_zone", "public_ip_prefix_id", "sku_tier"]);
+    let fields = arguments()
+        .without(&["domain_name_label_scope", "edge_zone", "public_ip_prefix_id", "sku_tier"])
+        .adjust("zones", |zones| string_list("zones").doc(zones.doc));
     arm::data_source("An existing public IP address.", looked_up(fields, "azurerm_public_ip"), ARM)
 }
 

@@ -28,7 +28,7 @@ pub(super) fn group() -> Resource<Client> {
 }
 
 pub(super) fn data_source() -> DataSource<Client> {
-    let rules = blocks("security_rule", named_rule().map_fields(Field::computed)).at(RULES).doc("Its rules.");
+    let rules = blocks("security_rule", named_rule()).at(RULES).doc("Its rules.");
     let fields = looked_up(fields::located(fields::name()).and([rules]), "azurerm_network_security_group");
     arm::data_source("An existing network security group.", fields, GROUP)
 }
