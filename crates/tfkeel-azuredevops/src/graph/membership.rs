@@ -38,7 +38,7 @@ struct Members;
 impl Lookup<Client> for Members {
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Json> {
         let descriptor = call.required("group_descriptor")?.to_owned();
-        let members = Roster::Group { descriptor: &descriptor }.read(client).await?;
+        let members = roster::members_of(client, &descriptor).await?;
         let members = members.ok_or_else(|| not_found("group", &descriptor).at("group_descriptor"))?;
         call.set("id", descriptor);
         Ok(json!({"members": members}))

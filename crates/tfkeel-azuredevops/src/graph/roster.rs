@@ -38,16 +38,18 @@ enum Leaving<'a> {
     Only(&'a Subjects),
 }
 
+/// A group's direct members, in the service's order; `None` if the group is gone.
+pub(super) async fn members_of(client: &Client, group: &str) -> Result<Option<Vec<String>>> {
+    let address = MEMBERSHIPS.fixed()?.join(group)?.query("direction", "down").query("depth", "1");
+    let member = |membership: &Json| needed(membership, "memberDescriptor").map(str::to_owned);
+    unless_missing(client.list(&address).await)?.map(|listed| listed.iter().map(member).collect()).transpose()
+}
+
 impl Roster<'_> {
     /// Who is on it; `None` if the service says that it is gone.
     pub(crate) async fn read(self, client: &Client) -> Result<Option<Subjects>> {
         let descriptors: Vec<String> = match self {
-            Self::Group { descriptor } => {
-                let address = MEMBERSHIPS.fixed()?.join(descriptor)?.query("direction", "down").query("depth", "1");
-                let member = |membership: &Json| needed(membership, "memberDescriptor").map(str::to_owned);
-                let listed = unless_missing(client.list(&address).await)?;
-                return listed.map(|listed| listed.iter().map(member).collect()).transpose();
-            }
+            Self::Group { descriptor } => return Ok(members_of(client, descriptor).await?.map(Subjects::from_iter)),
             Self::Team { id } => {
                 let address = IDENTITIES.fixed()?.join(id)?.join("members")?;
                 let Some(listed) = unless_missing(client.list(&address).await)? else { return Ok(None) };

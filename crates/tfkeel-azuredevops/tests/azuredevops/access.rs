@@ -7,6 +7,7 @@ use tfkeel_sdk::{
     Document, Json, Surroundings, Value, async_trait, json,
     transport::{Bytes, NoReply, Transport, http},
 };
+use tfkeel_sim::Fault;
 use tfkeel_testkit::{Driver, driver::Action};
 
 use crate::{HOST, InProcess, Organization};
@@ -116,4 +117,16 @@ async fn a_rule_that_was_deleted_by_hand_returns_to_its_group() {
     assert!(organization.simulator.edit_document(&path, |group| _ = group.take_at("licence")));
     assert_eq!(rule.apply(&config).await.unwrap(), Action::Update);
     assert_eq!(organization.simulator.document(&path).unwrap().text("licence.accountLicenseType"), Some("express"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_groups_members_are_listed_in_the_services_order() {
+    let organization = Organization::new().await;
+    let listed = json!({"value": [{"memberDescriptor": "aad.b"}, {"memberDescriptor": "aad.a"}]});
+    organization
+        .simulator
+        .inject(Fault::reply(200, "application/json", &listed.to_string()).path_contains("memberships"));
+    let read =
+        organization.driver.read_data("azuredevops_group_membership", &json!({"group_descriptor": "vssgp.x"})).await;
+    assert_eq!(read.unwrap().texts("members").collect::<Vec<_>>(), ["aad.b", "aad.a"]);
 }

@@ -9,9 +9,12 @@ mod connections;
 mod hooks;
 mod laws;
 mod lifecycles;
+mod parallel;
 mod pipelines;
 mod processes;
+mod servers;
 mod settings;
+mod stack;
 mod wikis;
 
 use std::sync::Arc;

@@ -5,6 +5,7 @@ use tfkeel_sdk::{prelude::*, wait::Backoff};
 use super::{ENDPOINTS, Endpoint, SCHEME, probe, sharing};
 use crate::{
     client::{Client, LAG},
+    core::project,
     rest::{Collection, Steps},
     serviceendpoint::catalogue,
 };
@@ -58,7 +59,13 @@ impl Steps for Endpoint {
         sharing::settle(client, call, endpoint).await
     }
 
-    async fn complete(&self, _client: &Client, call: &mut Call, mut endpoint: Json) -> Result<Json> {
+    async fn complete(&self, client: &Client, call: &mut Call, mut endpoint: Json) -> Result<Json> {
+        // Upstream took the project's name too, before 0.2.0.
+        if let Some(name) = call.text("project_id").filter(|project| !(format::UUID.accepts)(project))
+            && let Some(id) = project::id_of(client, name).await?
+        {
+            call.set("project_id", id);
+        }
         if failure(&endpoint).is_some() {
             call.mark_failed();
         }
