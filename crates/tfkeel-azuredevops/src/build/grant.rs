@@ -30,6 +30,17 @@ impl Grant {
             .any(|grant| says(grant, "type", &self.kind) && says(grant, "id", &self.id) && grant.flag("authorized")))
     }
 
+    /// The `allow_access` of a resource that was just read. It stays as it is for one who may not see the grants.
+    pub(crate) async fn given_or_kept(&self, client: &Client, call: &mut Call) -> Result<bool> {
+        match self.is_given(client).await {
+            Err(refusal) if refusal.is_denied() && !call.is_import() => {
+                call.warn("allow_access could not be read, and keeps its state", Error::from(refusal).detail);
+                Ok(call.flag("allow_access"))
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
     /// Asks for the change, which may take a moment to show.
     pub(crate) async fn request(&self, client: &Client, authorized: bool) -> Result<(), Refusal> {
         let _turn = client.locks.hold([format!("the grants on {} {}", self.kind, self.id)]).await?;

@@ -63,6 +63,11 @@ impl Refusal {
         self.status == 404 && is_about_object || self.is_missing_project()
     }
 
+    /// Whether the identity may not make the request. A token that lacks the scope gets 401.
+    pub fn is_denied(&self) -> bool {
+        matches!(self.status, 401 | 403)
+    }
+
     /// Whether the request clashes with another object or change.
     pub fn is_conflict(&self) -> bool {
         self.status == 409 || self.is_kind("ExistsException")

@@ -62,7 +62,7 @@ impl Lifecycle<Client> for SecureFile {
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
         let Some(mut file) = client.find(&FILES.item(call.values())?).await? else { return Ok(None) };
-        file.put("allowAccess", access(call)?.is_given(client).await?);
+        file.put("allowAccess", access(call)?.given_or_kept(client, call).await?);
         Ok(Some(file))
     }
 

@@ -92,7 +92,7 @@ impl Steps for Group {
     }
 
     async fn complete(&self, client: &Client, call: &mut Call, mut group: Json) -> Result<Json> {
-        group.put("allowAccess", access(call)?.is_given(client).await?);
+        group.put("allowAccess", access(call)?.given_or_kept(client, call).await?);
         Ok(secret_variables::set_apart(call.values(), key_vault::as_configured(group)))
     }
 

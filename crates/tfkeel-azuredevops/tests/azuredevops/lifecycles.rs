@@ -114,3 +114,21 @@ async fn a_vault_is_searched_as_deep_as_asked_and_can_be_left_again() {
     assert_eq!(group.apply(&config).await.unwrap(), Action::Nothing);
     assert_eq!(organization.stored("variablegroups")[0].at("variables"), &json!({"c": {"value": ""}}));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_that_a_reader_cannot_see_keeps_its_state_and_a_revoked_one_is_drift() {
+    let organization = Organization::new().await;
+    for (name, config) in [
+        ("variable_group", json!({"name": "shared", "allow_access": true, "variable": [{"name": "a"}]})),
+        ("secure_file", json!({"name": "key", "allow_access": true, "content": "text"})),
+    ] {
+        let (mut managed, config) = (organization.make(name, config.clone()).await, organization.within(config));
+        organization.simulator.inject(Fault::status(403).path_contains("authorizedresources"));
+        assert_eq!(managed.apply(&config).await.unwrap(), Action::Nothing);
+        assert!(organization.driver.take_diagnostics().iter().any(|warning| warning.summary.contains("allow_access")));
+
+        let revoked = Fault::reply(200, "application/json", r#"{"value": []}"#);
+        organization.simulator.inject(revoked.path_contains("authorizedresources"));
+        assert_eq!(managed.apply(&config).await.unwrap(), Action::Update);
+    }
+}
