@@ -106,10 +106,14 @@ async fn a_replacement_warns_and_what_azure_never_changes_is_refused() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_retention_that_was_never_given_can_be_set() {
+async fn a_retention_and_a_protection_that_were_never_given_can_be_set() {
+    let (_, _, mut safe) = with_vault(json!({}), json!({})).await;
+    let both = vault(json!({"soft_delete_retention_days": 7, "purge_protection_enabled": true}));
+    assert_eq!(safe.apply(&both).await.unwrap(), Action::Update);
+    assert_eq!(safe.apply(&both).await.unwrap(), Action::Nothing);
+
     let (_, azure, safe) = with_vault(json!({}), json!({})).await;
     let shorter = vault(json!({"soft_delete_retention_days": 7}));
-    assert_eq!(safe.plan(&shorter).await.unwrap().action, Action::Update);
     azure.edit_document(&id(&safe), |vault| vault.put("properties.softDeleteRetentionInDays", 90));
     assert!(safe.plan(&shorter).await.is_err());
 }

@@ -73,9 +73,12 @@ pub(super) fn resource() -> Resource<Client> {
         .at(soft_delete::SENT_RETENTION)
         .omitted_at_default()
         .doc("For how many days what is deleted can be recovered. It can be set only once.");
+    let once = "Azure lets it be set only once, so a later change is refused at plan.";
     let fields = shared()
         .and([retention, contacts::field()])
         .formerly(FORMER_RBAC, RBAC)
+        .adjust(soft_delete::PROTECTION, |field| field.exempt(Law::Settles, once))
+        .adjust(soft_delete::RETENTION, |field| field.exempt(Law::Settles, once))
         .adjust("location", |location| {
             location.exempt(Law::TextStaysText, "Spaces in a location mean nothing, and are left out of the name.")
         })
