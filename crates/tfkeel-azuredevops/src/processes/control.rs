@@ -3,7 +3,7 @@
 use tfkeel_sdk::prelude::*;
 
 use super::{
-    fields::{address_part, in_type, order, visible},
+    fields::{address_part, in_type, order, ordered_body, visible},
     layout,
 };
 use crate::{
@@ -97,7 +97,7 @@ impl Tracked for Control {
     }
 
     async fn update(&self, client: &Client, call: &mut Call, live: &Json) -> Result<()> {
-        let (address, body) = (layout::controls_address(call.values())?.join(call.id()?)?, call.body()?);
+        let (address, body) = (layout::controls_address(call.values())?.join(call.id()?)?, ordered_body(call)?);
         let from = live.text("groupId").or(call.prior().text("group_id")).unwrap_or_default();
         if (NAME.same)(from, call.required("group_id")?) {
             return Ok(client.send(Method::PATCH, &address, &body).await.map(drop)?);

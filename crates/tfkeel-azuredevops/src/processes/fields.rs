@@ -53,6 +53,15 @@ pub(super) fn order() -> Field {
     integer("order").optional_computed().zero_differs()
 }
 
+/// The body of a write, with an `order` only if one is configured: the service renumbers as siblings come and go.
+pub(super) fn ordered_body(call: &Call) -> Result<Json> {
+    let mut body = call.body()?;
+    if call.config().at("order").is_null() {
+        body.take_at("order");
+    }
+    Ok(body)
+}
+
 pub(super) fn label() -> Field {
     string("label").required().format(&format::NOT_BLANK).doc("What the form calls it.")
 }

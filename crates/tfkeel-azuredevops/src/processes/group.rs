@@ -4,7 +4,7 @@ use tfkeel_sdk::prelude::*;
 
 use super::{
     control,
-    fields::{in_type, label, order, visible},
+    fields::{in_type, label, order, ordered_body, visible},
     layout,
 };
 use crate::{
@@ -56,7 +56,7 @@ fn is_in_place(group: &Json, values: &Value) -> bool {
 
 /// The group's JSON, and apart from it that of its controls.
 fn body(call: &Call) -> Result<(Json, Vec<Json>)> {
-    let mut group = call.body()?;
+    let mut group = ordered_body(call)?;
     let mut controls = group.take_at("controls").items("").to_vec();
     controls.iter_mut().enumerate().for_each(|(order, control)| control.put("order", order));
     Ok((group, controls))

@@ -3,7 +3,7 @@
 use tfkeel_sdk::prelude::*;
 
 use super::{
-    fields::{in_type, label, order, visible},
+    fields::{in_type, label, order, ordered_body, visible},
     layout,
 };
 use crate::{
@@ -48,7 +48,7 @@ impl Tracked for Page {
     }
 
     async fn update(&self, client: &Client, call: &mut Call, _: &Json) -> Result<()> {
-        let mut body = call.body()?;
+        let mut body = ordered_body(call)?;
         body.put("id", call.id()?);
         client.send(Method::PATCH, &layout::address(call.values(), &["pages"])?, &body).await?;
         Ok(())

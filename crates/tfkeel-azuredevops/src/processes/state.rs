@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::prelude::*;
 
-use super::fields::{color, in_type, order, url};
+use super::fields::{color, in_type, order, ordered_body, url};
 use crate::{
     client::{Client, Method, Refusal, Route},
     fields::NAME,
@@ -44,7 +44,7 @@ impl Tracked for State {
     }
 
     async fn update(&self, client: &Client, call: &mut Call, _: &Json) -> Result<()> {
-        let mut body = call.body()?;
+        let mut body = ordered_body(call)?;
         body.take_at("name");
         client.send(Method::PATCH, &STATES.item(call.values())?, &body).await?;
         Ok(())

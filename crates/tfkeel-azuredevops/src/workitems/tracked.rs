@@ -16,6 +16,7 @@ pub(crate) const IN_PROJECT: &str = "PROJECT/ID";
 /// The service's code for a control of an extension that it does not know, as is so just after the installation.
 const UNKNOWN_CONTRIBUTION: &str = "VS403120";
 
+/// How one type's objects are found and written.
 #[async_trait]
 pub(crate) trait Tracked: Send + Sync + 'static {
     /// The attributes that an import ID gives, in upper case. The last is also the `id`.

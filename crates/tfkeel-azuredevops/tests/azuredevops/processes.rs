@@ -106,6 +106,20 @@ async fn a_move_survives_a_lost_reply_and_one_by_hand_is_undone() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_update_keeps_an_order_that_is_not_configured() {
+    let lean = Lean::new().await;
+    let labelled = |label| lean.within("work_item_type_id", json!({"label": label}));
+    let mut page = lean.made("page", &labelled("More")).await;
+    let planned = page.plan(&labelled("Less")).await.unwrap();
+    let (process, id) = (lean.process.state().text("id").unwrap(), page.state().text("id").unwrap());
+    let path = format!("/processes/{process}/types/Lean.Risk/pages/{id}");
+    assert!(lean.organization.simulator.edit_document(&path, |page| page.put("order", 9)));
+    page.carry_out(planned).await.unwrap();
+    let stored = lean.organization.simulator.document(&path).unwrap();
+    assert_eq!((stored.text("label"), stored.at("order")), (Some("Less"), &json!(9)));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_control_waits_for_its_extension() {
     let lean = Lean::new().await;
     let config = lean.control(&lean.made("group", &lean.group("People", &[])).await);
