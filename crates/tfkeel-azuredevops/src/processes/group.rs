@@ -12,7 +12,7 @@ use crate::{
     fields::NAME,
     graph::subject::{needed, says},
     rest::create_unique,
-    workitems::tracked::{self, Tracked, id_at},
+    workitems::tracked::{self, Tracked, create_another, id_at},
 };
 
 pub(super) fn resource() -> Resource<Client> {
@@ -112,12 +112,9 @@ impl Tracked for Group {
         if !controls.is_empty() {
             group.put("controls", controls);
         }
-        // Groups may share a label, so ours is the one that was not there before.
-        let earlier = ids_of_namesakes(client, values).await?;
-        let find =
-            || async { Ok(ids_of_namesakes(client, values).await?.into_iter().find(|id| !earlier.contains(id))) };
-        let what = format!("the group {:?}", call.required("label")?);
-        let id = create_unique(client, &what, (&section(values)?, &group), find, id_at("id")).await?;
+        let address = section(values)?;
+        let post = || client.post_once(&address, &group);
+        let id = create_another("the group", post, || ids_of_namesakes(client, values)).await?;
         call.created(id);
         Ok(())
     }

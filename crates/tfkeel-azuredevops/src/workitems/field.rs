@@ -83,6 +83,22 @@ fn read_type(field: &Json, held: &Value) -> Option<Json> {
     if is_identity { Some("identity".into()) } else { field.text("type").map(Json::from) }
 }
 
+/// An argument, and the value that `field` has instead, for which every later plan would replace it.
+fn fixed_difference(call: &Call, field: &Json) -> Option<(&'static str, Json)> {
+    let held = [
+        ("name", field.at("name").clone()),
+        ("type", read_type(field, call.values()).into()),
+        ("description", field.text("description").into()),
+        ("usage", field.at("usage").clone()),
+        ("read_only", field.at("readOnly").clone()),
+        ("picklist_id", field.at("picklistId").clone()),
+    ];
+    held.into_iter().find(|(name, found)| {
+        let wanted = call.values().at(name).to_json();
+        !found.is_null() && !(NAME.same)(&found.to_string(), &wanted.to_string())
+    })
+}
+
 struct Definition;
 
 impl Definition {
@@ -97,6 +113,15 @@ impl Definition {
             Err(refusal) if refusal.is_missing() => return Ok(false),
             written => claim(call, name, written)?,
         };
+        if let Some((attribute, found)) = fixed_difference(call, &restored) {
+            client.delete(&address).await?;
+            call.discarded();
+            let detail = format!(
+                "The deleted field's {attribute} is {found}, which cannot be changed, so it stays deleted. \
+                 Set {attribute} to that, or remove `restore`."
+            );
+            return Err(Error::new("The field cannot be restored", detail).at(attribute));
+        }
         self.update(client, call, &restored).await.map(|()| true)
     }
 }

@@ -4,9 +4,9 @@ use tfkeel_sdk::{prelude::*, wait::Backoff};
 
 use super::{
     extra_fields::{entries, is_result_of, value_of},
-    tracked::{IN_PROJECT, Tracked, gone},
+    tracked::{IN_PROJECT, Tracked, create_another, gone},
 };
-use crate::client::{Client, LAG, Method, Refusal, Route, even_if_over, malformed, spelling};
+use crate::client::{Client, LAG, Method, Refusal, Route, malformed, spelling};
 
 const ITEMS: Route = Route::new("{project_id}/_apis/wit/workitems", 3);
 const ITEM: Route = Route::new("{project_id}/_apis/wit/workitems/{id}", 3);
@@ -72,21 +72,8 @@ impl Tracked for WorkItem {
     async fn create(&self, client: &Client, call: &mut Call) -> Result<()> {
         let address = ITEMS.of(call.values())?.join(&format!("${}", call.required("type")?))?;
         let patch = operations(client, call, &Json::Null, &call.body()?).into();
-        let (earlier, mut backoff) = (namesakes(client, call.values()).await?, Backoff::default());
-        let id = loop {
-            let refusal = match client.json_patch_once(Method::POST, &address, &patch).await {
-                Ok(item) if let Some(id) = spelling(item.at("id")) => break id,
-                Ok(_) => Refusal::unreadable(malformed(address.path(), "the new work item's ID")),
-                Err(refusal) if refusal.may_have_taken_effect => refusal,
-                Err(refusal) => return Err(refusal.into()),
-            };
-            let listed = even_if_over(namesakes(client, call.values())).await?;
-            match listed.into_iter().find(|id| !earlier.contains(id)) {
-                Some(id) => break id,
-                None if backoff.elapsed() > LAG => return Err(refusal.into()),
-                None => backoff.pause("Azure DevOps to take the work item").await?,
-            }
-        };
+        let post = || client.json_patch_once(Method::POST, &address, &patch);
+        let id = create_another("the work item", post, || namesakes(client, call.values())).await?;
         call.created(id);
         Ok(())
     }

@@ -6,8 +6,8 @@
 use tfkeel_sdk::{lock::Held, prelude::*, wait::Backoff};
 
 use crate::{
-    client::{Client, LAG, Refusal, spelling, unless_missing},
-    rest::{id_in_project, import_in_project, invalid_import_id},
+    client::{Client, LAG, Refusal, malformed, spelling, unless_missing},
+    rest::{id_in_project, import_in_project, import_parts, make_once},
 };
 
 /// The [form](Tracked::IMPORT) of the import ID of an object in a project.
@@ -66,6 +66,21 @@ pub(crate) fn import_id<T: Tracked>(values: &Value) -> Option<String> {
 /// Takes a new object's ID from `path` of the reply.
 pub(crate) fn id_at(path: &'static str) -> impl Fn(&Json) -> Result<Option<String>> {
     move |reply| Ok(spelling(reply.at(path)))
+}
+
+/// Makes an object that may have namesakes, and returns its ID.
+///
+/// If the reply is lost, ours is the one of the `namesakes` that was not there before.
+pub(crate) async fn create_another<P, N>(what: &str, post: impl Fn() -> P, namesakes: impl Fn() -> N) -> Result<String>
+where
+    P: Future<Output = Result<Json, Refusal>>,
+    N: Future<Output = Result<Vec<String>>>,
+{
+    let earlier = namesakes().await?;
+    let lacks_id = || Refusal::unreadable(malformed(&format!("the request for {what}"), "its ID"));
+    let write = || async { spelling(post().await?.at("id")).ok_or_else(lacks_id) };
+    let find = || async { Ok(namesakes().await?.into_iter().find(|id| !earlier.contains(id))) };
+    make_once(what, earlier.is_empty(), write, find).await
 }
 
 pub(crate) fn gone() -> Error {
@@ -131,13 +146,10 @@ impl<T: Tracked> Lifecycle<Client> for Tracking<T> {
         if T::IMPORT == IN_PROJECT {
             import_in_project(client, call).await?;
         } else {
-            let (given, names) = (call.id()?.to_owned(), T::IMPORT.split('/'));
-            let parts: Vec<_> = given.splitn(names.clone().count(), '/').filter(|part| !part.is_empty()).collect();
-            if parts.len() != names.clone().count() {
-                return Err(invalid_import_id(&given, T::IMPORT));
-            }
-            names.zip(&parts).for_each(|(name, part)| call.set(&name.to_lowercase(), *part));
-            call.set("id", parts.last().copied());
+            let form = T::IMPORT.to_lowercase();
+            let names: Vec<_> = form.split('/').collect();
+            import_parts(client, call, &[&names], T::IMPORT).await?;
+            call.set("id", names.last().and_then(|name| call.text(name)).map(str::to_owned));
         }
         self.0.import(client, call).await
     }

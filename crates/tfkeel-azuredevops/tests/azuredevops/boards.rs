@@ -140,6 +140,11 @@ async fn a_deleted_field_is_restored_as_it_was() {
     field.destroy().await.unwrap();
     organization.simulator.edit_document("/fields/Custom.Cost", |field| field.put("earlier", true));
 
+    config.put("type", "integer");
+    assert!(field.apply(&config).await.unwrap_err().mentions(r#"type is "double""#));
+    assert!(!field.exists() && organization.simulator.document("/fields/Custom.Cost").unwrap().flag("isDeleted"));
+
+    config.put("type", "double");
     config.put("is_locked", true);
     field.apply(&config).await.unwrap();
     let stored = organization.simulator.document("/fields/Custom.Cost").unwrap();
