@@ -24,6 +24,7 @@ pub mod driver;
 pub mod laws;
 pub mod reference;
 mod scratch;
+pub mod specification;
 pub mod terraform;
 pub mod tools;
 

@@ -1,10 +1,11 @@
-//! The project's own commands: `cargo xtask demo`, `test`, `laws`, `dist` and `tools`.
+//! The project's own commands: `cargo xtask demo`, `test`, `laws`, `spec`, `docs`, `dist` and `tools`.
 
 mod cargo;
 mod demo;
 mod dist;
 mod download;
 mod laws;
+mod spec;
 mod test;
 
 use std::path::PathBuf;
@@ -35,6 +36,8 @@ enum Task {
     },
     /// Run the laws that every type obeys, on as many generated cases as you like
     Laws(laws::Options),
+    /// Check azurerm's paths, enumerations and api-versions against a local copy of Azure's specification
+    Spec(spec::Options),
     /// Build the files of a release, and a mirror that `init` accepts
     Dist(dist::Options),
     /// Write the reference pages under docs/providers again, from the declarations
@@ -70,6 +73,7 @@ fn run(task: Task) -> Result<()> {
         Task::Demo { tools, options } => demo::run(tools.prepare()?, options),
         Task::Test { tools, arguments } => test::run(&tools.prepare()?, &arguments),
         Task::Laws(options) => laws::run(&options),
+        Task::Spec(options) => spec::run(&options),
         Task::Dist(options) => dist::run(&options),
         Task::Docs => {
             let mut cargo = cargo::command();

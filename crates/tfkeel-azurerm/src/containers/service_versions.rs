@@ -38,6 +38,7 @@ impl Lookup<Client> for Versions {
         let listing = client.find(request).await?.ok_or_else(|| {
             Error::new("No such region", format!("Azure has no {region}. Check the location.")).at("location")
         })?;
+        call.set("location", id::name(&region));
         call.set("id", region);
 
         let (prefix, with_previews) = (call.text("version_prefix").unwrap_or_default(), call.flag("include_preview"));

@@ -43,6 +43,7 @@ fn pricing() -> [Field; 4] {
                 !matches!(change, (None | Some(LINKED), _) | (Some(PER_GB | RESERVED), Some(PER_GB | RESERVED)))
             })
             .at("sku.name")
+            .exempt(Law::Specification, "`Unlimited` has left it, but old workspaces have it.")
             .doc("The pricing tier; by default `PerGB2018`. That and `CapacityReservation` can become each other."),
         integer(RESERVATION)
             .check(|level| match level.as_i64().is_some_and(|level| RESERVATION_LEVELS.contains(&level)) {

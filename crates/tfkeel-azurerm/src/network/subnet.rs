@@ -136,6 +136,7 @@ fn delegation() -> Block {
         string_set("actions")
             .optional_computed()
             .follows(&["name"])
+            .exempt(Law::Specification, "It calls them read-only, but upstream sends them.")
             .one_of(&[
                 "Microsoft.Network/networkinterfaces/*",
                 "Microsoft.Network/publicIPAddresses/join/action",

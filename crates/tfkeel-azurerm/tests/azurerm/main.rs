@@ -13,6 +13,7 @@ mod network_associations;
 mod network_endpoints;
 mod platform_lookups;
 mod secrets;
+mod specification;
 mod storage;
 mod vaults;
 

@@ -28,6 +28,8 @@ pub(crate) struct Kind {
     pub(super) delete: Pace,
     /// The status of an update.
     pub(super) updated: u16,
+    /// The status of the reply to a create.
+    pub(super) created: u16,
     /// Whether the resource and all its children take one operation at a time between them.
     pub(super) exclusive: bool,
     /// The error's code when an operation is in the way.
@@ -93,6 +95,7 @@ impl Kind {
         update: Pace::Immediate,
         delete: Pace::Immediate,
         updated: 200,
+        created: 201,
         exclusive: false,
         busy: "AnotherOperationInProgress",
         rules: &[],

@@ -136,7 +136,7 @@ fn put(world: &mut World, call: &Call, resource: &Resource, body: Value) -> Answ
     ensure(expected, 412, "PreconditionFailed", "The resource is not as the request's condition expects.")?;
 
     let (work, pace, status) = match earlier {
-        None => (Work::Create, kind.create, 201),
+        None => (Work::Create, kind.create, kind.created),
         Some(_) => (Work::Update, kind.update, kind.updated),
     };
     write::prepare(&world.arm.store, &world.settings, kind, id, parent, body)?.commit(&mut world.arm.store);

@@ -165,10 +165,11 @@ fn queue() -> Block {
         };
         block(name, fields).optional_computed().sent_as(Codec::new(trim, |sent| Some(sent.clone())))
     };
-    Block::new([
-        cors_rules(QUEUE_METHODS),
+    let analytics = [
         block("logging", logging).optional_computed().doc("The log of requests."),
         metrics("hour_metrics").doc("Metrics by the hour."),
         metrics("minute_metrics").doc("Metrics by the minute."),
-    ])
+    ];
+    Block::new([cors_rules(QUEUE_METHODS)])
+        .and(analytics.map(|field| field.exempt(Law::Specification, "Only the data plane has it.")))
 }

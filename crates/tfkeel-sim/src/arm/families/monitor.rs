@@ -29,6 +29,7 @@ const ACCOUNT: Kind = Kind {
     accept: accept_account,
     present: lower_case_words,
     delete: Pace::AsyncOperation,
+    created: 200,
     ..Kind::PLAIN
 };
 
@@ -52,6 +53,7 @@ const DIAGNOSTIC_SETTING: Kind = Kind {
         Reference("eventHubAuthorizationRuleId"),
     ],
     accept: accept_setting,
+    created: 200,
     ..Kind::PLAIN
 };
 
