@@ -17,6 +17,8 @@ use super::{
 
 /// How many steps into a document another object may lie, as `services.blob` does.
 const DEEPEST_MOUNT: usize = 2;
+/// Every type has these, so they do not tell which one lies at a key.
+const ENVELOPE: [&str; 6] = ["id", "name", "type", "location", "tags", EACH];
 
 /// What a declaration says of the service's JSON at one place.
 pub(super) struct Claim {
@@ -130,10 +132,11 @@ struct Place<'a> {
 
 /// The best place for the claims that start with `prefix`: a body, its properties or, at the root, one of those.
 ///
-/// Of equals, one that is named like the prefix wins, and else the last: prerequisites are made first.
+/// Of equals, one that can be written wins, then one that is named like the prefix, and else the last: prerequisites are made first.
 fn best_place<'a>(parts: impl Iterator<Item = &'a Part>, claims: &[Claim], prefix: &[String]) -> Option<Place<'a>> {
     let rests = claims.iter().filter_map(|claim| claim.path.strip_prefix(prefix)).filter(|rest| !rest.is_empty());
-    let rests: Vec<&[String]> = rests.collect();
+    let is_telling = |rest: &&[String]| prefix.is_empty() || !rest.iter().all(|key| ENVELOPE.contains(&key.as_str()));
+    let rests: Vec<&[String]> = rests.filter(is_telling).collect();
     let mut places = Vec::new();
     for part in parts {
         let properties = part.reply.as_ref().and_then(|body| body.child("properties"));
@@ -144,7 +147,10 @@ fn best_place<'a>(parts: impl Iterator<Item = &'a Part>, claims: &[Claim], prefi
         }
     }
     let is_namesake = |place: &Place<'_>| prefix.last().is_some_and(|key| place.part.name.contains(&format!("/{key}")));
-    places.into_iter().filter(|place| place.score > 0).max_by_key(|place| (place.score, is_namesake(place)))
+    places
+        .into_iter()
+        .filter(|place| place.score > 0)
+        .max_by_key(|place| (place.score, !place.shape.is_read_only, is_namesake(place)))
 }
 
 pub(super) fn check(claims: &[Claim], used: &[Part], related: &[Part], verdict: &mut Verdict) {
