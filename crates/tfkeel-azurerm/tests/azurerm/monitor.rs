@@ -1,6 +1,6 @@
 //! Log Analytics and Azure Monitor.
 
-use tfkeel_sdk::{Json, json, transport::http::Method};
+use tfkeel_sdk::{Document, Json, json, transport::http::Method};
 use tfkeel_sim::{Fault, Simulator};
 use tfkeel_testkit::driver::{Action, Driver, Managed};
 
@@ -14,7 +14,7 @@ fn id_of(resource: &Managed) -> String {
 }
 
 fn held(azure: &Simulator, id: &str) -> Json {
-    azure.document(id).unwrap()["properties"].take()
+    azure.document(id).unwrap().take_at("properties")
 }
 
 fn writes(azure: &Simulator) -> usize {
@@ -28,9 +28,9 @@ async fn workspace(driver: &Driver) -> String {
 
 /// A setting of `workspace` that sends to itself, and its ID in Azure.
 fn setting(workspace: &str, mut categories: Json) -> (Json, String) {
-    categories["name"] = "audit".into();
-    categories["target_resource_id"] = workspace.into();
-    categories["log_analytics_workspace_id"] = workspace.into();
+    categories.put("name", "audit");
+    categories.put("target_resource_id", workspace);
+    categories.put("log_analytics_workspace_id", workspace);
     (categories, format!("{workspace}/providers/Microsoft.Insights/diagnosticSettings/audit"))
 }
 
