@@ -69,17 +69,24 @@ impl Lifecycle<Client> for Folder {
     }
 
     async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {
-        let (address, mut backoff) = (address(call.prior())?, Backoff::default());
-        let _turn = client.locks.hold([address.path()]).await?;
-        let live = find(client, call.prior()).await?.ok_or_else(|| vanished(&address))?;
-        let body = call.updated(&live)?;
+        let (folders, mut backoff) = (FOLDERS.of(call.values())?, Backoff::default());
+        let _turn = client.locks.hold([folders.path()]).await?;
+        let (place, live) = match find(client, call.prior()).await? {
+            Some(live) => (call.prior(), live),
+            // The move of a folder above it has taken it along.
+            None => (call.values(), find(client, call.values()).await?.ok_or_else(|| vanished(&folders))?),
+        };
+        let (address, body) = (address(place)?, call.updated(&live)?);
+        if body == live {
+            return Ok(live);
+        }
         loop {
             let refusal = match client.post_once(&address, &body).await {
                 Err(refusal) if refusal.may_have_taken_effect => refusal,
                 written => return Ok(written?),
             };
             // The state must follow a move whose reply was lost.
-            if even_if_over(find(client, call.prior())).await?.is_none() {
+            if even_if_over(find(client, place)).await?.is_none() {
                 return even_if_over(find(client, call.values())).await?.ok_or_else(|| refusal.into());
             }
             if backoff.elapsed() > LAG {

@@ -5,6 +5,7 @@ use tfkeel_sdk::prelude::*;
 use crate::{
     client::{Address, Client, Method, Refusal, Route, malformed, spelling, unless_missing, vanished},
     fields::project_id,
+    graph::subject::needed,
     rest::{already_exists, import_parts, make_once, path_of},
 };
 
@@ -54,6 +55,18 @@ async fn fetch(client: &Client, address: Address) -> Result<Option<Json>> {
     unless_missing(client.versioned(Method::GET, &address.query("includeContent", "true"), None).await)
 }
 
+/// The resource's page, wherever it has been moved; or else the one at `path`, since a push can give it a new ID.
+async fn locate(client: &Client, call: &Call, path: Option<&str>) -> Result<Option<Json>> {
+    let there = match path {
+        Some(path) => fetch(client, at_path(call, path)?).await?,
+        None => None,
+    };
+    if there.as_ref().is_some_and(|page| spelling(page.at("id")).is_none_or(|id| call.text("id") == Some(&id))) {
+        return Ok(there);
+    }
+    Ok(fetch(client, PAGES.of(call.values())?.join(call.id()?)?).await?.or(there))
+}
+
 async fn put(client: &Client, call: &Call, address: &Address) -> Result<Json, Refusal> {
     client.versioned(Method::PUT, address, Some(&call.body()?)).await
 }
@@ -80,36 +93,36 @@ impl Lifecycle<Client> for Page {
     }
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
-        if let Some(path) = call.text("path")
-            && let Some(page) = fetch(client, at_path(call, path)?).await?
-        {
-            spelling(page.at("id")).into_iter().for_each(|id| call.set("id", id));
-            return Ok(Some(page));
+        let page = locate(client, call, call.text("path")).await?;
+        if let Some(id) = page.as_ref().and_then(|page| spelling(page.at("id"))) {
+            call.set("id", id);
         }
-        // It may have been moved.
-        fetch(client, PAGES.of(call.values())?.join(call.id()?)?).await
+        Ok(page)
     }
 
     async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {
-        let (from, to) = (call.prior().text("path").unwrap_or_default(), call.required("path")?);
-        let (old, new) = (at_path(call, from)?, at_path(call, to)?);
-        let _turn = client.locks.hold([old.path()]).await?;
-        if call.changed("path") {
-            let body = json!({"path": from, "newPath": to});
-            client.post_once(&MOVES.of(call.values())?, &body).await?;
+        let to = call.required("path")?;
+        let new = at_path(call, to)?;
+        let _turn = client.locks.hold([new.path()]).await?;
+        // A page above it may have been moved since the plan.
+        let mut live = locate(client, call, call.prior().text("path")).await?.ok_or_else(|| vanished(&new))?;
+        let from = needed(&live, "path")?;
+        if call.changed("path") && !(PATH.same)(from, to) {
+            client.post_once(&MOVES.of(call.values())?, &json!({"path": from, "newPath": to})).await?;
+            live = fetch(client, new.clone()).await?.ok_or_else(|| vanished(&new))?;
         }
-        let live = fetch(client, new.clone()).await?.ok_or_else(|| vanished(&new))?;
         if !call.changed("content") {
             return Ok(live);
         }
         let version = call.text("etag").or(live.text("eTag")).ok_or_else(|| malformed(new.path(), "an ETag"))?;
-        Ok(put(client, call, &new.clone().if_at_version(version)).await?)
+        Ok(put(client, call, &at_path(call, needed(&live, "path")?)?.if_at_version(version)).await?)
     }
 
     async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {
-        let address = at_path(call, call.required("path")?)?;
-        let _turn = client.locks.hold([address.path()]).await?;
-        unless_missing(client.delete(&address).await).map(drop)
+        let pages = PAGES.of(call.values())?;
+        let _turn = client.locks.hold([pages.path()]).await?;
+        // By now its path may be another page's.
+        unless_missing(client.delete(&pages.clone().join(call.id()?)?).await).map(drop)
     }
 
     async fn import(&self, client: &Client, call: &mut Call) -> Result<()> {

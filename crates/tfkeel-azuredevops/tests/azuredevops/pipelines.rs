@@ -135,3 +135,15 @@ async fn a_file_is_overwritten_only_when_asked_and_outlasts_another_push() {
     let read = organization.driver.read_data("azuredevops_git_repository_file", &source).await.unwrap();
     assert_eq!((read.text("content"), read.text("last_commit_message")), (Some("a\r\nb"), Some("Add README.md")));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_folder_and_the_one_above_it_move_in_one_apply() {
+    let organization = Organization::new().await;
+    let mut parent = organization.make("build_folder", json!({"path": r"\web"})).await;
+    let mut child = organization.make("build_folder", json!({"path": r"\web\ci"})).await;
+    let config = organization.within(json!({"path": r"\shop\ci", "description": "Checks"}));
+    let planned = child.plan(&config).await.unwrap();
+    parent.apply(&organization.within(json!({"path": r"\shop"}))).await.unwrap();
+    child.carry_out(planned).await.unwrap();
+    assert_eq!(child.apply(&config).await.unwrap(), Action::Nothing);
+}

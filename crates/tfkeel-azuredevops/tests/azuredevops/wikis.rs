@@ -61,3 +61,29 @@ async fn a_page_moves_with_those_below_it_and_a_stale_etag_overwrites_nothing() 
     assert!(parent.apply(&config).await.unwrap_err().mentions("412"));
     assert!(organization.stored("pages").iter().all(|page: &Json| page.text("content") == Some("a")));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_page_is_followed_when_it_has_moved_and_another_in_its_place_is_left_alone() {
+    let organization = Organization::new().await;
+    let wiki = organization.make("wiki", json!({"name": "Notes", "type": "projectWiki"})).await;
+    let page = |path: &str, content: &str| {
+        organization.within(json!({"wiki_id": wiki.state().text("id"), "path": path, "content": content}))
+    };
+    let mut parent = organization.make("wiki_page", page("/Guide", "a")).await;
+    let mut child = organization.make("wiki_page", page("/Guide/Start", "a")).await;
+    let mut dropped = organization.make("wiki_page", page("/Guide/End", "a")).await;
+    let mut idle = organization.make("wiki_page", page("/Guide/More", "a")).await;
+
+    let planned = child.plan(&page("/Manual/Start", "b")).await.unwrap();
+    parent.apply(&page("/Manual", "a")).await.unwrap();
+    for path in ["/Guide", "/Guide/End", "/Guide/More"] {
+        organization.make("wiki_page", page(path, "other")).await;
+    }
+    child.carry_out(planned).await.unwrap();
+    assert_eq!(child.apply(&page("/Manual/Start", "b")).await.unwrap(), Action::Nothing);
+    idle.refresh().await.unwrap();
+    assert_eq!(idle.state().text("path"), Some("/Manual/More"));
+    dropped.destroy().await.unwrap();
+    let has = |path| organization.stored("pages").iter().any(|page| page.text("path") == Some(path));
+    assert_eq!((has("/Guide/End"), has("/Manual/End")), (true, false));
+}
