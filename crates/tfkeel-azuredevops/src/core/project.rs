@@ -40,7 +40,9 @@ pub(super) fn resource() -> Resource<Client> {
         string("process_template_id").computed().at(PROCESS_ID).doc("The ID of the process."),
         features::field(),
     ]);
-    Resource::new("A project.", fields.rule(features::check_names), Project).timeouts(Timeouts::minutes(10, 5, 10, 10))
+    Resource::new("A project.", fields.rule(features::check_names), Project)
+        .timeouts(Timeouts::minutes(10, 5, 10, 10))
+        .replacing_loses("its repositories, pipelines, work items and all else in it")
 }
 
 /// The ID of the project with this name or ID.

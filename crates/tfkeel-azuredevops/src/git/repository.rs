@@ -43,6 +43,7 @@ pub(super) fn resource() -> Resource<Client> {
     ]);
     Resource::new("A Git repository.", fields, Repository)
         .timeouts(Timeouts::minutes(10, 5, 10, 10))
+        .replacing_loses("its commits and pull requests")
         .import_id(id_in_project)
         .import_form("PROJECT/ID")
 }

@@ -45,7 +45,9 @@ pub(super) fn resource() -> Resource<Client> {
         .and([string("page_type").computed().doc("`custom`, `history`, `links` or `attachments`.")]);
     let pages = blocks("pages", page).computed().at("layout.pages").doc("The pages of its form.");
     let fields = Block::new([process_id()]).and(fields().fields.clone()).and([pages]);
-    tracked::resource("A type of work item in a process.", fields, WorkItemType).tried_with(PARENT, BUG)
+    tracked::resource("A type of work item in a process.", fields, WorkItemType)
+        .replacing_loses("its states, rules and form and, unless it inherits from another, all its work items")
+        .tried_with(PARENT, BUG)
 }
 
 struct WorkItemType;

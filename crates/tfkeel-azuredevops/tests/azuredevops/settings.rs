@@ -68,3 +68,11 @@ async fn an_extension_starts_disabled_and_is_read_among_other_flags() {
     organization.simulator.inject(Fault::edit_reply(|held| held.put("installState.flags", "trusted, disabled")));
     assert_eq!(extension.apply(&config).await.unwrap(), Action::Nothing);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_plan_that_replaces_a_project_says_what_is_lost() {
+    let organization = Organization::new().await;
+    let planned = organization.project.plan(&json!({"name": "shop", "work_item_template": "Scrum"})).await.unwrap();
+    assert_eq!(planned.action, Action::Replace);
+    assert!(organization.driver.take_diagnostics().iter().any(|warning| warning.detail.contains("its repositories")));
+}
