@@ -92,6 +92,26 @@ fn write(writing: Writing<'_>, item: &mut Json) -> Result<(), String> {
     Ok(())
 }
 
+/// A plan shows that a key leaves `custom_fields`, but the field is not cleared: it may never have been ours.
+pub(super) fn warn_of_kept_values(call: &mut Call, live: &Json) {
+    let additional = additional(call.values());
+    let is_kept = |key: &&str| {
+        let name = format!("{CUSTOM}{key}");
+        let is_named = call.values().at("custom_fields").entries().any(|(other, _)| other.eq_ignore_ascii_case(key))
+            || entries(&additional).any(|(other, _)| other.eq_ignore_ascii_case(&name));
+        !is_named && !value_of(live.at("fields"), &name).is_null()
+    };
+    let kept: Vec<_> = call.prior().at("custom_fields").entries().map(|(key, _)| key).filter(is_kept).collect();
+    if !kept.is_empty() {
+        let detail = format!(
+            "custom_fields no longer names `{}`, but the work item is left as it is. To clear a field, give it the \
+             value null in additional_fields_json.",
+            kept.join("`, `")
+        );
+        call.warn("A field keeps its value", detail);
+    }
+}
+
 /// The named fields alone; for an import, which has not even a title, all.
 fn read_custom(item: &Json, held: &Value) -> Option<Json> {
     let fields = item.at("fields");

@@ -3,7 +3,7 @@
 use tfkeel_sdk::{prelude::*, wait::Backoff};
 
 use super::{
-    extra_fields::{entries, is_result_of, value_of},
+    extra_fields::{entries, is_result_of, value_of, warn_of_kept_values},
     tracked::{IN_PROJECT, Tracked, create_another, gone},
 };
 use crate::client::{Client, LAG, Method, Refusal, Route, malformed, spelling};
@@ -79,6 +79,7 @@ impl Tracked for WorkItem {
     }
 
     async fn update(&self, client: &Client, call: &mut Call, live: &Json) -> Result<()> {
+        warn_of_kept_values(call, live);
         let (address, mut live, mut backoff) = (ITEM.of(call.values())?, live.clone(), Backoff::default());
         loop {
             let patch = operations(client, call, &live, &call.updated(&live)?);

@@ -17,16 +17,27 @@ pub(super) fn query() -> Resource<Client> {
     let wiql = string("wiql")
         .required()
         .length(1, 32_000)
-        .read_by(|query, held| held.text("wiql").or(query.text("wiql")).map(Json::from))
+        .read_by(read_wiql)
         .example("select [System.Id] from WorkItems where [System.State] = 'Active'")
         .example("select [System.Id], [System.Title] from WorkItems")
-        .exempt(Law::Drift, "The service rewrites a query, so its text cannot be compared with what was sent.")
-        .doc("The query. The service rewrites it, so only an import reads it, and a change made by hand is not seen.");
-    resource("A saved query for work items.", fields().and([wiql]), false)
+        .doc("The query.");
+    let stored = string("stored_wiql")
+        .computed()
+        .follows(&["wiql"])
+        .at("wiql")
+        .doc("The query as the service has rewritten it. A change of this shows that it was edited by hand.");
+    resource("A saved query for work items.", fields().and([wiql, stored]), false)
+}
+
+/// The service rewrites a query, so its text can be compared only with what the service showed before.
+fn read_wiql(query: &Json, held: &Value) -> Option<Json> {
+    let is_edited = held.text("stored_wiql").zip(query.text("wiql")).is_some_and(|(before, now)| before != now);
+    held.text("wiql").filter(|_| !is_edited).or(query.text("wiql")).map(Json::from)
 }
 
 pub(super) fn folder() -> Resource<Client> {
     resource("A folder of queries. Deleting it deletes what it holds.", fields().adjust("name", Field::replaces), true)
+        .replacing_loses("the queries in it")
 }
 
 fn fields() -> Block {
@@ -62,8 +73,7 @@ impl Tracked for Item {
     const IMPORT: &'static str = IN_PROJECT;
 
     async fn find(&self, client: &Client, values: &Value) -> Result<Option<Json>> {
-        let needs_text = !self.is_folder && values.text("wiql").is_none();
-        client.find(&ITEM.of(values)?.query("$expand", if needs_text { "wiql" } else { "none" })).await
+        client.find(&ITEM.of(values)?.query("$expand", if self.is_folder { "none" } else { "wiql" })).await
     }
 
     async fn create(&self, client: &Client, call: &mut Call) -> Result<()> {

@@ -65,6 +65,27 @@ async fn a_query_is_imported_with_its_text_and_never_as_a_folder() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_edit_of_a_query_is_drift_and_its_respelling_is_not() {
+    let organization = Organization::new().await;
+    let config =
+        organization.within(json!({"name": "all", "area": "My Queries", "wiql": "SELECT [Id]  FROM WorkItems"}));
+    let mut query = made(&organization, "azuredevops_workitemquery", &config).await;
+    let (id, project) = (query.state().text("id").unwrap().to_owned(), config.text("project_id").unwrap());
+
+    let mut upstreams = config.clone();
+    upstreams.put("id", id.as_str());
+    query.open_state(0, &upstreams).unwrap();
+    assert_eq!(query.apply(&config).await.unwrap(), Action::Nothing);
+
+    let edit = |held: &mut Json| held.put("wiql", "select [Title] from WorkItems");
+    assert!(organization.simulator.edit_document(&format!("/projects/{project}/queries/{id}"), edit));
+    query.refresh().await.unwrap();
+    assert_eq!(query.apply(&config).await.unwrap(), Action::Update);
+    assert_eq!(organization.stored("queries")[0].text("wiql"), Some("select [Id] from WorkItems"));
+    assert_eq!(query.apply(&config).await.unwrap(), Action::Nothing);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_lost_reply_neither_doubles_a_work_item_nor_takes_its_namesake() {
     let organization = Organization::new().await;
     let config = task(&organization, "it's done' or [System.Id] = '1");
@@ -118,9 +139,12 @@ async fn only_the_named_fields_of_a_work_item_are_managed() {
 
     item.apply(&with("custom_fields", json!({"Cost": "6"}))).await.unwrap();
     assert_eq!((stored("Custom.Cost"), stored("Custom.Owner").is_some()), (Some(json!(6.0)), true));
+    let warned = |key| organization.driver.take_diagnostics().iter().any(|warning| warning.detail.contains(key));
+    assert!(warned("no longer names `Owner`,"));
 
     let config = additional(json!({"custom.cost": 7}));
     item.apply(&config).await.unwrap();
+    assert!(!warned("no longer names"));
     assert_eq!(item.apply(&config).await.unwrap(), Action::Nothing);
     organization.simulator.edit_document(&path, |item| _ = item.take_at(r"fields.Custom\.Cost"));
     assert_eq!(item.apply(&config).await.unwrap(), Action::Update);
