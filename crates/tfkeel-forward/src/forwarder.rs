@@ -19,17 +19,23 @@ use crate::{Routes, Upstream, remote::Remote, routes::FORWARD, supervise_if_aske
 pub struct Policy {
     newest_major: u64,
     parents: Option<fn(&str) -> Vec<String>>,
+    pub(crate) fallback_functions: &'static [&'static str],
 }
 
 impl Policy {
     /// The native types follow upstream up to this major version.
     pub const fn up_to_major(newest_major: u64) -> Self {
-        Self { newest_major, parents: None }
+        Self { newest_major, parents: None, fallback_functions: &[] }
     }
 
     /// `parents` gives the locks that native writes take for the object with this ID, if the text is one.
     pub const fn locking(self, parents: fn(&str) -> Vec<String>) -> Self {
         Self { parents: Some(parents), ..self }
+    }
+
+    /// Native functions that may answer otherwise than upstream's, and so serve only where upstream has none.
+    pub const fn with_fallback_functions(self, names: &'static [&'static str]) -> Self {
+        Self { fallback_functions: names, ..self }
     }
 
     /// Whether the native types can stand in for those of this upstream version.

@@ -18,6 +18,7 @@ pub struct Routes {
     native: Arc<dyn Server>,
     pub(crate) upstream: Option<(PathBuf, Catalog)>,
     pub(crate) forced: BTreeSet<String>,
+    fallback_functions: &'static [&'static str],
     forwards_all: bool,
 }
 
@@ -34,7 +35,7 @@ impl Routes {
         let listed =
             env::var(FORWARD).ok().filter(|_| env::var_os(crate::upstream::FORWARDED).is_none()).unwrap_or_default();
         let forced = listed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
-        Ok(Self { native, upstream, forced, forwards_all })
+        Ok(Self { native, upstream, forced, fallback_functions: policy.fallback_functions, forwards_all })
     }
 
     /// Whether upstream is of a major version that the native types do not follow, so that it serves everything.
@@ -47,6 +48,7 @@ impl Routes {
         let Some((_, theirs)) = &self.upstream else { return self.has_native(kind, name) };
         let is_forced =
             self.forced.contains(name) || kind == Kind::DataSource && self.forced.contains(&format!("data.{name}"));
+        let is_fallback = kind == Kind::Function && self.fallback_functions.contains(&name);
         // Neither side can read a state of a higher version, so there would be no way here, or none back.
         let is_other_version = || {
             kind == Kind::Resource
@@ -54,7 +56,7 @@ impl Routes {
         };
         !self.forwards_all
             && self.has_native(kind, name)
-            && !(theirs.has(kind, name) && (is_forced || is_other_version()))
+            && !(theirs.has(kind, name) && (is_forced || is_fallback || is_other_version()))
     }
 
     pub(crate) fn has_native(&self, kind: Kind, name: &str) -> bool {

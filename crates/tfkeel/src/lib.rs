@@ -41,7 +41,10 @@ pub const AZUREDEVOPS: Served = Served {
 pub const AZURERM: Served = Served {
     name: "azurerm",
     source: "hashicorp/azurerm",
-    policy: Policy::up_to_major(4).locking(tfkeel_azurerm::arm::lineage),
+    policy: Policy::up_to_major(4)
+        .locking(tfkeel_azurerm::arm::lineage)
+        // Upstream's know more types of ID.
+        .with_fallback_functions(&["normalise_resource_id", "parse_resource_id"]),
     native: || Arc::new(tfkeel_azurerm::provider()),
     serve: |policy| tfkeel_forward::serve(tfkeel_azurerm::provider, policy),
 };

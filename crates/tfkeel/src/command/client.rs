@@ -1,5 +1,6 @@
 //! Terraform or OpenTofu, as installed on this machine.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -70,6 +71,12 @@ impl Client {
 fn command(binary: &Path, folder: &Path) -> Command {
     let mut command = Command::new(binary);
     command.current_dir(folder).stdin(Stdio::null()).envs([("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1")]);
+    // Without a file the log goes to standard error, which we quote, and upstream logs whole requests.
+    if env::var_os("TF_LOG_PATH").is_none_or(|path| path.is_empty()) {
+        for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TF_LOG")) {
+            command.env_remove(name);
+        }
+    }
     command
 }
 

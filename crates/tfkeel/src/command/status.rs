@@ -96,6 +96,13 @@ fn serving(project: &Project, locked: &Locked) -> Serving {
                 Ok(None) => notes.push(format!("No upstream is recorded, so only native types work: run {remedy}.")),
                 Err(problem) => notes.push(problem.to_string()),
             }
+            if let Some(binary) = forwards_to.as_ref().filter(|binary| !binary.is_file()) {
+                let variable = Upstream::variable(name);
+                notes.push(format!(
+                    "{} is missing, so no type works: run {remedy}, or correct {variable}.",
+                    binary.display()
+                ));
+            }
             notes.extend(version_note(locked));
             let listed = env::var("TFKEEL_FORWARD").unwrap_or_default();
             let forced: Vec<_> = listed.split(',').map(str::trim).filter(|it| it.starts_with(name)).collect();

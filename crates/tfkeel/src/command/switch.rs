@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::{fs, process};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tfkeel_forward::{Record, Upstream};
 
 use super::journal::{Guard, Journal, Switched};
@@ -15,6 +15,7 @@ use super::{VERSION, client, files, lock_file, progress, section, status};
 pub fn run(project: &Project, dry_run: bool, arguments: &[OsString]) -> Result<String> {
     let with_state = ["backend", "migrate-state", "force-copy", "reconfigure", "from-module"];
     client::refuse(arguments, &with_state, "tfkeel leaves the backend alone. Run `init` yourself, before or after")?;
+    refuse_shared_mirror(project)?;
     let _guard = (!dry_run).then(|| Guard::take(project)).transpose()?;
     let earlier = Journal::load(project)?;
     let needs_init = earlier.is_none() && project.has_foreign_lock()?;
@@ -43,6 +44,20 @@ pub fn run(project: &Project, dry_run: bool, arguments: &[OsString]) -> Result<S
         }
     };
     Ok(outcome + &advice(project, &project.locked()?))
+}
+
+/// Other projects may run from a mirror that a link leads to, and a switch would take their upstream away.
+fn refuse_shared_mirror(project: &Project) -> Result<()> {
+    let versions = project.locked()?.into_iter().map(|locked| project.mirrored(&locked.slot).with_file_name(""));
+    for folder in versions.chain([project.mirror()]) {
+        let Some(real) = folder.ancestors().find_map(|folder| dunce::canonicalize(folder).ok()) else { continue };
+        ensure!(
+            real.starts_with(&project.folder),
+            "{MIRROR} leads out of this project, to {}, which others may use: replace the link with a copy",
+            real.display()
+        );
+    }
+    Ok(())
 }
 
 fn is_current(project: &Project, journal: &Journal, found: &[Verified]) -> Result<bool> {

@@ -3,6 +3,7 @@
 mod machine;
 
 use std::fs::{self, File};
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -183,6 +184,85 @@ fn an_upstream_that_the_lock_file_does_not_vouch_for_switches_nothing() -> Resul
 
     assert_eq!(machine.read(LOCK)?, lock);
     assert!(!machine.path("terraform.d").exists() && !machine.path(".tfkeel").exists());
+    Ok(())
+}
+
+#[test]
+fn a_check_counts_a_list_in_another_order_and_quotes_no_log() -> Result<()> {
+    let mut machine = Machine::new()?;
+    machine.write(
+        "outputs.tf",
+        r#"data "azurerm_client_config" "this" {}
+        output "servers" {
+          value = startswith(data.azurerm_client_config.this.subscription_id, "abcd") ? ["a", "b"] : ["b", "a"]
+        }"#,
+    )?;
+    machine.upstream_does("export ARM_SUBSCRIPTION_ID=abcd0000-0000-0000-0000-000000000000")?;
+    let report = machine.tfkeel(&["check"], 1)?;
+    assert!(report.contains("tfkeel (the same in another order)"), "{report}");
+    assert!(machine.tfkeel(&["check", "--", "-refresh-only"], 2)?.contains("cannot be passed on"));
+
+    machine.variables.push(("TF_LOG", "DEBUG"));
+    machine.upstream_does("echo '[DEBUG] Request body: hush' >&2; export ARM_CLIENT_SECRET=wrong")?;
+    let report = machine.tfkeel(&["check"], 1)?;
+    assert!(report.contains("Only upstream fails to plan") && !report.contains("hush"), "{report}");
+    Ok(())
+}
+
+#[test]
+fn a_check_names_a_type_whose_identity_upstream_lacks() -> Result<()> {
+    let machine = Machine::new()?;
+    machine.client(&["init"])?;
+    machine.client(&["apply", "-auto-approve"])?;
+    // Our binary plays upstream, so the identity is taken out of its plan.
+    let (real, wrapper) = (machine.client.display(), machine.path("../client"));
+    let strip = format!(r#"show*upstream) '{real}' "$@" | sed 's/"identity":/"other":/g'"#);
+    machine.write("../client", format!("#!/bin/sh\ncase \"$*\" in {strip};; *) exec '{real}' \"$@\";; esac\n"))?;
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
+
+    let report = machine.tfkeel(&["--client", &wrapper.to_string_lossy(), "check", "--json"], 0)?;
+
+    // OpenTofu and older Terraforms store none.
+    let is_stored = machine.read("terraform.tfstate")?.contains("\"identity\":");
+    let expected = Vec::from_iter(is_stored.then_some("azurerm_resource_group"));
+    assert_eq!(serde_json::from_str::<Value>(&report)?["one_way_types"], json!(expected));
+    Ok(())
+}
+
+#[test]
+fn a_mirror_that_other_projects_share_is_left_alone() -> Result<()> {
+    let machine = Machine::new()?;
+    machine.client(&["init"])?;
+    fs::create_dir(machine.path("terraform.d"))?;
+    symlink(machine.path("../mirror"), machine.path("terraform.d/plugins"))?;
+    let before = machine.files()?;
+    assert!(machine.tfkeel(&["switch"], 2)?.contains("leads out of this project"));
+    assert_eq!(machine.files()?, before);
+    Ok(())
+}
+
+#[test]
+fn the_id_functions_are_upstreams_while_there_is_one() -> Result<()> {
+    let machine = Machine::new()?;
+    machine.client(&["init"])?;
+    machine.tfkeel(&["switch"], 0)?;
+    machine.client(&["plan"])?;
+    let plan = |call: &str| {
+        let output =
+            format!(r#"output "id" {{ value = provider::azurerm::{call}("/subscriptions/s/RESOURCEGROUPS/g") }}"#);
+        machine.write("outputs.tf", output)?;
+        machine.upstream_ran();
+        machine.client(&["plan", "-no-color"])
+    };
+    for (function, result) in [("normalise_resource_id", "/resourceGroups/g"), ("parse_resource_id", "resource_scope")]
+    {
+        assert!(plan(function)?.contains(result) && machine.upstream_ran(), "{function}");
+    }
+
+    machine.remove(".tfkeel/upstream")?;
+    assert!(machine.tfkeel(&["status"], 0)?.contains("is missing, so no type works"));
+    machine.remove(".tfkeel")?;
+    assert!(plan("normalise_resource_id")?.contains("/resourceGroups/g") && !machine.upstream_ran());
     Ok(())
 }
 

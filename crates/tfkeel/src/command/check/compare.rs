@@ -38,7 +38,7 @@ pub enum Kind {
     Unknown,
     /// Null in one plan, and `""`, `0`, `false` or an empty collection in the other.
     Blank,
-    /// The same elements in another order. A plan does not say which collections are sets.
+    /// Elements that differ in form, in another order. A plan does not say which collections are sets.
     Order,
 }
 
@@ -214,8 +214,10 @@ impl Comparison {
         }
         found.extend(spare.flat_map(|(at, element)| compare(at, &NULL, element)));
         if !contradict(&found) && (is_reordered || !is_whole) {
-            let kind = if is_whole { Kind::Order } else { Kind::Value };
-            found.push(Attribute { path: path.into(), kind, upstream: count(theirs.len()), tfkeel: count(ours.len()) });
+            // The client sorts a set, so identical elements in another order are those of a list.
+            let kind = if is_whole && !found.is_empty() { Kind::Order } else { Kind::Value };
+            let tfkeel = if is_whole { "(the same in another order)".to_owned() } else { count(ours.len()) };
+            found.push(Attribute { path: path.into(), kind, upstream: count(theirs.len()), tfkeel });
         }
         found
     }
@@ -274,11 +276,14 @@ mod tests {
 
     #[test]
     fn unknowns_blanks_and_order_are_shown_but_do_not_count() {
-        let theirs = update(json!({"id": "7", "note": "", "set": [{"k": 1}, {"k": 2}]}));
+        let theirs = update(json!({"id": "7", "note": "", "set": [{"k": 1, "n": ""}, {"k": 2}]}));
         let mut ours = update(json!({"note": null, "set": [{"k": 2}, {"k": 1}], "timeouts": null}));
         ours["after_unknown"] = json!({"id": true});
         let found = compare(theirs, ours);
-        assert_eq!(kinds(&found), [("id", Kind::Unknown), ("note", Kind::Blank), ("set", Kind::Order)]);
+        assert_eq!(
+            kinds(&found),
+            [("id", Kind::Unknown), ("note", Kind::Blank), ("set[0].n", Kind::Blank), ("set", Kind::Order)]
+        );
         assert!(!found[0].counts());
     }
 

@@ -58,6 +58,7 @@ fn forwarded_to(project: &Project, name: &str, package: &Path) -> Result<PathBuf
 
 pub fn run(project: &Project, arguments: &[OsString]) -> Result<Report> {
     client::refuse(arguments, &["out", "generate-config-out", "lock"], "a check writes no file and takes no lock")?;
+    client::refuse(arguments, &["refresh-only"], "such a plan has no changes to compare")?;
     // Plans hold secrets. Only its owner can read this folder.
     let mut scratch = tempfile::Builder::new();
     #[cfg(unix)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 #[derive(Default, Deserialize)]
@@ -67,6 +68,7 @@ struct Resource {
     r#type: String,
     schema_version: u64,
     identity_schema_version: u64,
+    identity: Option<IgnoredAny>,
 }
 
 impl Change {
@@ -130,6 +132,8 @@ impl Plan {
             theirs.get(&ours.r#type).is_some_and(|theirs| {
                 ours.schema_version > theirs.schema_version
                     || ours.identity_schema_version > theirs.identity_schema_version
+                    // Terraform cannot decode an identity, of any version, for a provider that has none.
+                    || ours.identity.is_some() && theirs.identity.is_none()
             })
         };
         ours.into_values().filter(is_newer).map(|resource| resource.r#type.clone()).collect()

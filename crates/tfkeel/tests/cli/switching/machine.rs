@@ -49,8 +49,10 @@ resource "azurerm_resource_group" "this" {
 
 pub struct Machine {
     pub cloud: Cloud,
+    /// Further variables for every command.
+    pub variables: Vec<(&'static str, &'static str)>,
     home: TempDir,
-    client: PathBuf,
+    pub client: PathBuf,
     /// `HOST/hashicorp/azurerm`.
     pub address: String,
     platform: String,
@@ -59,8 +61,14 @@ pub struct Machine {
 impl Machine {
     pub fn new() -> Result<Self> {
         let (home, client) = (TempDir::new()?, Client::from_env().locate()?);
-        let mut machine =
-            Self { cloud: Cloud::start()?, home, client, address: String::new(), platform: String::new() };
+        let mut machine = Self {
+            cloud: Cloud::start()?,
+            variables: Vec::new(),
+            home,
+            client,
+            address: String::new(),
+            platform: String::new(),
+        };
         for (file, text) in [("main.tf", MAIN), ("outer/main.tf", OUTER), ("outer/inner/main.tf", INNER)] {
             machine.write(file, text)?;
         }
@@ -162,7 +170,7 @@ impl Machine {
         command.env_clear().current_dir(self.path("")).args(arguments).envs(self.cloud.env());
         command.envs(env::var_os("PATH").map(|path| ("PATH", path))).env("CHECKPOINT_DISABLE", "1");
         command.env("HOME", self.home.path()).env("TMPDIR", self.home.path()).env("TFKEEL_CLIENT", &self.client);
-        let output = command.output()?;
+        let output = command.envs(self.variables.clone()).output()?;
         let (stdout, stderr) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
         ensure!(output.status.code() == Some(status), "{arguments:?}: {}\n{stdout}{stderr}", output.status);
         Ok(if status == 2 { stdout + &stderr } else { stdout })
