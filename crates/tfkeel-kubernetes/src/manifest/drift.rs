@@ -14,7 +14,10 @@ use super::{
     sensitive,
     shape::SERVER_METADATA,
 };
-use crate::client::{Pairing, Schema};
+use crate::{
+    client::{Pairing, Schema},
+    shared::ownership::fields_of,
+};
 
 /// The state's manifest, with the values that others have put in place of ours.
 pub(super) fn manifest_as_found(state: &Value, live: &Json, schema: &Schema) -> Value {
@@ -25,9 +28,6 @@ pub(super) fn manifest_as_found(state: &Value, live: &Json, schema: &Schema) -> 
     ignored.extend(has_aggregated_rules(manifest).then(|| FieldPath::default().key("rules")));
 
     let mut fields = fields_of(live, manager(state).name);
-    if let Some(ours) = &mut fields {
-        live.items("metadata.managedFields").iter().for_each(|entry| mark_shells(ours, entry.at("fieldsV1")));
-    }
     let (mut now, mut before) = (Value::from_json(live), state.get("object").untyped().clone());
     if is_secret(manifest) {
         [&mut now, &mut before].into_iter().for_each(add_string_data);
@@ -47,28 +47,6 @@ pub(super) fn manifest_as_found(state: &Value, live: &Json, schema: &Schema) -> 
     match found.clone().convert(&ty) {
         Some(converted) if converted == found => Value::typed(ty, found),
         _ => Value::typed(Type::of(&found), found),
-    }
-}
-
-/// The fields that `manager` has applied to the object.
-pub(super) fn fields_of(live: &Json, manager: &str) -> Option<Json> {
-    let ours = |entry: &&Json| {
-        entry.text("manager") == Some(manager)
-            && entry.text("operation") == Some("Apply")
-            && entry.text("subresource").is_none()
-    };
-    live.items("metadata.managedFields").iter().find(ours).map(|entry| entry.at("fieldsV1").clone())
-}
-
-/// `{}` stands both for all of a value and for an object whose fields were all taken. It is the latter if another
-/// manager has fields in it.
-fn mark_shells(ours: &mut Json, theirs: &Json) {
-    let (Json::Object(ours), Json::Object(theirs)) = (ours, theirs) else { return };
-    for (name, inner) in ours.iter_mut() {
-        theirs.get(name).into_iter().for_each(|theirs| mark_shells(inner, theirs));
-    }
-    if ours.is_empty() && !theirs.is_empty() {
-        ours.insert(".".to_owned(), json!({}));
     }
 }
 

@@ -5,8 +5,19 @@ use std::time::Duration;
 use http::StatusCode;
 use tfkeel_sdk::{prelude::*, wait::Backoff};
 
-use super::{address::Address, body, drift, forecast, kinds, plan, resource::manager, sensitive, shape, wait};
-use crate::client::{ApiPath, Client, Failure, Manager, ServedKind};
+use super::{
+    address::Address,
+    body, computed, drift,
+    field_path::FieldPath,
+    forecast, kinds, plan,
+    resource::{computed_paths, manager},
+    sensitive, shape, wait,
+};
+use crate::{
+    client::{ApiPath, Client, Failure, Manager, ServedKind},
+    shared::ownership,
+    typed,
+};
 
 /// How long a custom kind may take to be served, unless `timeouts` says.
 const KIND_PATIENCE: Duration = Duration::from_secs(30);
@@ -100,7 +111,7 @@ async fn create(client: &Client, call: &mut Call) -> Result<()> {
             if failure.may_have_applied
                 && !exists
                 && let Ok(Some(live)) = client.get_after_write(&write.path).await
-                && drift::fields_of(&live, manager.name).is_some()
+                && ownership::fields_of(&live, manager.name).is_some()
             {
                 call.created("");
                 return write.finish(call, live).await;
@@ -111,10 +122,11 @@ async fn create(client: &Client, call: &mut Call) -> Result<()> {
 }
 
 async fn update(client: &Client, call: &mut Call) -> Result<()> {
-    let (write, held) = (Write::prepare(client, call, "timeouts.update").await?, Address::of_state(call.prior())?);
+    let (mut write, held) = (Write::prepare(client, call, "timeouts.update").await?, Address::of_state(call.prior())?);
     if !write.address.is_same_object(&held) {
         return Err(plan::another_object(&held, &write.address));
     }
+    write.keep_computed(call).await?;
     let live = write.send(manager(call.values())).await.map_err(|failure| explained(failure, &write.address))?;
     write.finish(call, live).await
 }
@@ -169,6 +181,17 @@ impl<'a> Write<'a> {
         Ok(despite_lag(|| self.client.get(&self.path)).await?.is_some())
     }
 
+    async fn keep_computed(&mut self, call: &Call) -> Result<()> {
+        let (paths, former) = (computed_paths(call.values()), call.prior().get("manifest"));
+        if paths.iter().any(|path| !path.find(&mut self.body).is_empty())
+            && let Ok(former) = body::build(former, &self.kind)
+            && let Some(live) = self.client.get(&self.path).await?
+        {
+            computed::keep_live(&mut self.body, &former, &live, &paths, &FieldPath::default());
+        }
+        Ok(())
+    }
+
     async fn send(&self, manager: Manager<'_>) -> Result<Json, Failure> {
         let applied = despite_lag(|| self.client.apply(&self.path, &self.body, manager)).await;
         if self.address.kind == "CustomResourceDefinition"
@@ -188,9 +211,12 @@ impl<'a> Write<'a> {
                 forecast::fulfilled(&planned, &observed(live, &self.address, &self.kind, call.values())),
             );
         };
-        record(call, live);
-        if let Some(ready) = wait::until_ready(self.client, &self.path, self.kind.shape(), call.values()).await? {
-            record(call, ready);
+        record(call, live.clone());
+        match wait::until_ready(self.client, &self.path, self.kind.shape(), call.values()).await {
+            Err(error) if call.flag("wait.rollout") => {
+                return Err(typed::explained(self.client, &self.path, live, error).await);
+            }
+            ready => ready?.into_iter().for_each(|ready| record(call, ready)),
         }
         Ok(())
     }

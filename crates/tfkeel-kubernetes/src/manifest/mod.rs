@@ -6,6 +6,7 @@
 
 mod address;
 mod body;
+mod computed;
 mod drift;
 mod field_path;
 mod forecast;

@@ -39,7 +39,16 @@ pub(super) async fn plan(planning: &mut Planning<'_, Client>) -> Result<()> {
 async fn check(planning: &mut Planning<'_, Client>) -> Result<Option<ServedKind>> {
     let manifest = planning.config.get("manifest");
     let (Some(api_version), Some(name)) = (manifest.text("apiVersion"), manifest.text("kind")) else { return Ok(None) };
-    let Some(client) = planning.client().await? else { return Ok(None) };
+    let client = match planning.client().await {
+        Ok(Some(client)) => client,
+        // The path of a kubeconfig is often known before the apply that writes it.
+        Err(error) if planning.prior.is_null() => {
+            let detail = format!("{}\n\nThe apply will fail, unless it first makes what is missing.", error.detail);
+            planning.warnings.push(Diagnostic::warning("No cluster to check the manifest against yet", detail));
+            return Ok(None);
+        }
+        other => return other.map(|_| None),
+    };
     let kind = kinds::find(client, api_version, name).await?;
     let (summary, detail) = match kind.as_ref().map(|kind| body::build(manifest, kind)) {
         Some(Ok(_)) => return Ok(kind),

@@ -3,13 +3,14 @@
 use tfkeel_sdk::prelude::*;
 
 use super::{
-    declare, metadata, ownership,
+    declare, metadata,
     target::{self, Target},
 };
 use crate::{
     Client,
     client::{Failure, Manager},
     pod_spec::environment,
+    shared::ownership,
 };
 
 const KINDS: &[&str] =

@@ -3,13 +3,13 @@
 use tfkeel_sdk::prelude::*;
 
 use super::{
-    declare, metadata, ownership,
+    declare, metadata,
     target::{self, Target},
 };
 use crate::{
     Client,
     client::{Failure, Manager},
-    shared,
+    shared::{self, ownership},
 };
 
 const TEMPLATE_ANNOTATIONS: &str = "spec.template.metadata.annotations";
@@ -130,12 +130,12 @@ impl Keys {
 
     /// The maps, with the keys that the state holds or that its manager has.
     fn own_keys(&self, call: &Call, object: &Json, state: &Value) -> Json {
-        let applied = ownership::applied_by(object, state.text("field_manager").unwrap_or_default());
+        let applied = ownership::fields_of(object, state.text("field_manager").unwrap_or_default()).unwrap_or_default();
         let mut shown = Json::Null;
         for (argument, at) in self.maps {
             let (place, held) = (place(call, at), state.get(argument));
             let mut keys = object.at(place).as_object().cloned().unwrap_or_default();
-            keys.retain(|key, _| !held.get(key).is_null() || applied.at(place).get(key).is_some());
+            keys.retain(|key, _| !held.get(key).is_null() || ownership::has_key(&applied, place, key));
             shown.put(at, keys);
         }
         shown

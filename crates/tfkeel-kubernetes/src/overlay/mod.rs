@@ -2,7 +2,6 @@
 
 mod env;
 mod keys;
-mod ownership;
 mod taint;
 mod target;
 

@@ -2,10 +2,10 @@
 
 use tfkeel_sdk::{prelude::*, wait::Backoff};
 
-use super::ownership;
 use crate::{
     Client,
     client::{ApiPath, Failure, Manager, group_route},
+    shared::ownership,
 };
 
 pub struct Target {

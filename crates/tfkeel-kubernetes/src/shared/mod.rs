@@ -2,6 +2,7 @@
 
 pub mod claim;
 pub mod metadata;
+pub mod ownership;
 pub mod selector;
 pub mod service_call;
 

@@ -3,6 +3,7 @@
 use tfkeel_sdk::{Document, Json, Surroundings, Value, contract::disagreement, json};
 use tfkeel_testkit::{
     Cluster, Driver,
+    cluster::NEVER_READY_IMAGE,
     driver::{Action, Managed, UNKNOWN},
     unique_name,
 };
@@ -159,6 +160,54 @@ async fn a_conflict_names_the_field_and_its_manager_unless_the_field_is_computed
     assert_eq!(next_action(&mut tolerating, &tolerant).await, Action::Nothing);
     let refusal = map.apply(&config).await.unwrap_err();
     assert!(refusal.mentions(r#"data.a: conflict with "rival""#), "{refusal}");
+}
+
+#[tokio::test]
+async fn an_update_keeps_what_others_put_in_a_computed_field_until_the_manifest_changes_it() {
+    let stage = Stage::new();
+    let (mut app, route) = (stage.resource(), stage.route("apis/apps/v1", "deployments"));
+    let computed = json!(["spec.replicas", "spec.template.spec.containers[0].image"]);
+    let mut config = with(&with(&stage.deployment(), "computed_fields", computed), "manifest.spec.paused", true);
+    settle(&mut app, &config).await;
+    let mut containers = stage.cluster.get(&route).unwrap().take_at("spec.template.spec.containers");
+    containers.put("[0].image", "promoted");
+    containers.as_array_mut().unwrap().insert(0, json!({"name": "proxy", "image": "proxy"}));
+    let theirs = json!({"spec": {"replicas": 0, "template": {"spec": {"containers": containers}}}});
+    stage.cluster.patch(&format!("{route}?fieldManager=rival"), theirs).unwrap();
+
+    for (path, value, replicas) in [("minReadySeconds", 1, 0), ("minReadySeconds", 2, 0), ("replicas", 2, 2)] {
+        config.put(&format!("manifest.spec.{path}"), value);
+        assert_eq!(settle(&mut app, &config).await, Action::Update);
+        let live = stage.cluster.get(&route).unwrap();
+        assert_eq!(live.at("spec.replicas"), replicas);
+        assert_eq!(live.text("spec.template.spec.containers[name=main].image"), Some("promoted"));
+        config = forced(&config);
+    }
+    app.destroy().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_new_manifest_plans_before_its_kubeconfig_is_written() {
+    let (stage, folder) = (Stage::new(), tempfile::tempdir().unwrap());
+    let (file, config) = (folder.path().join("kubeconfig"), stage.config_map(json!({"a": "1"})));
+    let provider = tfkeel_kubernetes::provider().within(Surroundings::default());
+    let stage = Stage { driver: Driver::new(provider, &json!({"config_path": file})).unwrap(), ..stage };
+    let mut map = stage.resource();
+    let planned = map.plan(&config).await.unwrap();
+    assert!(stage.warnings().contains("cannot be read"));
+    std::fs::write(file, stage.cluster.access().kubeconfig()).unwrap();
+    map.carry_out(planned).await.unwrap();
+    assert_eq!(next_action(&mut map, &config).await, Action::Nothing);
+}
+
+#[tokio::test]
+async fn a_rollout_that_stalls_tells_of_its_pods() {
+    let stage = Stage::new();
+    let mut config = with(&stage.deployment(), &format!("{CONTAINER}.image"), NEVER_READY_IMAGE);
+    config.put("manifest.spec.progressDeadlineSeconds", 5);
+    config.put("wait.rollout", true);
+    let refusal = stage.resource().apply(&config).await.unwrap_err();
+    assert!(refusal.mentions("Container main runs, but is not ready"), "{refusal}");
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! The types that write into others' objects leave the rest of those alone.
 
 use tfkeel_sdk::{Document, Json, json};
-use tfkeel_testkit::unique_name;
+use tfkeel_testkit::{driver::Action, unique_name};
 
 use crate::{kinds::settle, typed::on_cluster};
 
@@ -31,6 +31,24 @@ async fn types_that_share_a_manager_keep_each_others_keys() {
     cluster.delete(&route).unwrap();
     assert!(labels.apply(&labelled).await.unwrap_err().mentions("It does not exist"));
     assert_eq!(cluster.find(&route).unwrap(), None);
+}
+
+#[tokio::test]
+async fn a_manager_that_applied_no_data_is_not_shown_the_secrets_of_others() {
+    let ((cluster, driver), name) = (on_cluster(), unique_name("shared"));
+    let theirs = json!({"metadata": {"name": name}, "stringData": {"theirs": "hunter22"}});
+    cluster.create("/api/v1/namespaces/default/secrets", theirs).unwrap();
+    let (mut data, config) =
+        (driver.resource("kubernetes_secret_v1_data"), json!({"metadata": {"name": name}, "data": {}}));
+    settle(&mut data, &config).await;
+
+    // As upstream writes it.
+    let empty =
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name, "namespace": "default"}, "data": {}});
+    driver.resource("kubernetes_manifest").apply(&json!({"manifest": empty, "adopt_existing": true})).await.unwrap();
+    data.refresh().await.unwrap();
+    assert!(data.state().get("data").is_empty());
+    assert_eq!(data.plan(&config).await.unwrap().action, Action::Nothing);
 }
 
 #[tokio::test]

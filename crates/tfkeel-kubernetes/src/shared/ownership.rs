@@ -4,13 +4,38 @@ use tfkeel_sdk::prelude::*;
 
 /// What `manager` must apply again to keep all that it has.
 pub fn applied_by(object: &Json, manager: &str) -> Json {
-    let is_own = |entry: &&Json| {
+    let fields = fields_of(object, manager).filter(|fields| members(fields).next().is_some());
+    fields.map_or(json!({}), |fields| part(&fields, object))
+}
+
+/// Whether `fields` name this key of the map at the dotted `path`.
+pub fn has_key(fields: &Json, path: &str, key: &str) -> bool {
+    path.split('.').chain([key]).try_fold(fields, |fields, name| fields.get(format!("f:{name}"))).is_some()
+}
+
+/// The fields that `manager` has applied to the object.
+pub fn fields_of(live: &Json, manager: &str) -> Option<Json> {
+    let ours = |entry: &&Json| {
         entry.text("manager") == Some(manager)
             && entry.text("operation") == Some("Apply")
             && entry.text("subresource").is_none()
     };
-    let fields = object.items("metadata.managedFields").iter().find(is_own).map(|entry| entry.at("fieldsV1"));
-    fields.filter(|fields| members(fields).next().is_some()).map_or(json!({}), |fields| part(fields, object))
+    let entries = live.items("metadata.managedFields");
+    let mut fields = entries.iter().find(ours)?.at("fieldsV1").clone();
+    entries.iter().for_each(|entry| mark_shells(&mut fields, entry.at("fieldsV1")));
+    Some(fields)
+}
+
+/// `{}` stands both for all of a value and for an object that was applied empty or whose fields were all taken. It is
+/// the latter if another manager has fields in it.
+fn mark_shells(ours: &mut Json, theirs: &Json) {
+    let (Json::Object(ours), Json::Object(theirs)) = (ours, theirs) else { return };
+    for (name, inner) in ours.iter_mut() {
+        theirs.get(name).into_iter().for_each(|theirs| mark_shells(inner, theirs));
+    }
+    if ours.is_empty() && !theirs.is_empty() {
+        ours.insert(".".to_owned(), json!({}));
+    }
 }
 
 /// `.` stands for the value itself, and is no member.
@@ -21,7 +46,7 @@ fn members(fields: &Json) -> impl Iterator<Item = (&str, &str, &Json)> {
 
 fn part(fields: &Json, value: &Json) -> Json {
     match value {
-        _ if members(fields).next().is_none() => value.clone(),
+        _ if *fields == json!({}) => value.clone(),
         Json::Object(entries) => {
             members(fields).filter_map(|(_, name, inner)| Some((name, part(inner, entries.get(name)?)))).collect()
         }
@@ -71,5 +96,14 @@ mod tests {
         });
         assert_eq!(applied_by(&object, "us"), expected);
         assert_eq!(applied_by(&object, "nobody"), json!({}));
+    }
+
+    #[test]
+    fn what_was_applied_empty_does_not_take_in_what_others_put_there() {
+        let entry = |manager, fields| json!({"manager": manager, "operation": "Apply", "fieldsV1": fields});
+        let ours = entry("us", json!({"f:data": {}, "f:env": {}}));
+        let theirs = entry("them", json!({"f:data": {"f:a": {}}, "f:env": {"k:{\"name\":\"A\"}": {}}}));
+        let object = json!({"metadata": {"managedFields": [ours, theirs]}, "data": {"a": "1"}, "env": [{"name": "A"}]});
+        assert_eq!(applied_by(&object, "us"), json!({"data": {}, "env": []}));
     }
 }
