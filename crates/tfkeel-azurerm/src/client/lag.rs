@@ -95,8 +95,13 @@ impl Recent {
             || refusal.is(&["ContainerOperationFailure"]) && said.contains("being deleted")
             || said.contains("cannot change access tier at this moment")
             || refusal.is(UNKNOWN_ACCESS) && waited < NEW_ACCESS
-            || refusal.code.contains("MissingPermission") && self.any(NEW_ACCESS, |made| *made == Made::Role)
+            || is_identity_refused(refusal) && self.any(NEW_ACCESS, |made| *made == Made::Role)
     }
+}
+
+/// Whether what lacks a role is the object's own identity: a cluster's on its network, or an account's on its key.
+fn is_identity_refused(refusal: &Refusal) -> bool {
+    refusal.code.contains("MissingPermission") || refusal.is(&["KeyVaultAuthenticationFailure"])
 }
 
 impl Client {

@@ -206,6 +206,10 @@ impl Steps for Workspace {
         for name in decided_by_azure.iter().filter(|name| !planning.config.get(name).is_unknown()) {
             planning.planned.set(name, prior.get(name).clone());
         }
+        // The replacement would delete the workspace, and then fail to make the new one.
+        if planning.planned.text("sku") == Some(LINKED) && prior.text("sku").is_some_and(|sku| sku != LINKED) {
+            return Err(not_linked());
+        }
         match planning.planned.text("sku").filter(|sku| RETIRED.contains(sku) && prior.text("sku") != Some(sku)) {
             Some(sku) => {
                 let detail = format!("sku is {sku:?}, which only old workspaces can have. Use `{PER_GB}`.");
@@ -214,6 +218,11 @@ impl Steps for Workspace {
             None => Ok(()),
         }
     }
+}
+
+fn not_linked() -> Error {
+    let detail = format!("sku is {LINKED:?}, which a workspace gets by being linked to a cluster. Use `{PER_GB}`.");
+    Error::new("Invalid sku", detail).at("sku")
 }
 
 fn is_linked(workspace: &Json) -> bool {
@@ -231,11 +240,7 @@ async fn first_sku<'a>(client: &Client, id: &str, asked: Option<&'a str>) -> Res
     let is_namesake = |old: &Json| old.text("name").is_some_and(|name| id::same(name, id::name(id)));
     match asked {
         _ if deleted.iter().any(|old| is_namesake(old) && is_linked(old)) => Ok(LINKED),
-        Some(LINKED) => {
-            let detail =
-                format!("sku is {LINKED:?}, which a workspace gets by being linked to a cluster. Use `{PER_GB}`.");
-            Err(Error::new("Invalid sku", detail).at("sku"))
-        }
+        Some(LINKED) => Err(not_linked()),
         _ => Ok(asked.unwrap_or(PER_GB)),
     }
 }

@@ -20,6 +20,13 @@ const VERSION: &str = "7.4";
 /// How long the host of a new vault may take to answer.
 const NEW_HOST: Duration = Duration::from_mins(2);
 const BUSY: &[&str] = &["ObjectIsBeingDeleted", "ObjectIsBeingRecovered"];
+/// A vault's refusals of where a request comes from.
+const SHUT_OUT: &[&str] = &["ForbiddenByFirewall", "ForbiddenByConnection"];
+
+/// Stands for the earlier firewall of the vault `name`, which its host applies for a while after a change.
+pub(super) fn stale_firewall(name: &str) -> String {
+    format!("stale firewall of {name}")
+}
 
 /// One vault's host, which is known to belong to the configured cloud.
 pub(super) struct Host<'a> {
@@ -105,7 +112,9 @@ impl<'a> Host<'a> {
     }
 
     fn is_lag(&self, refusal: &Refusal) -> bool {
+        let name = self.url.host_str().and_then(|host| host.split('.').next()).unwrap_or_default();
         refusal.is(BUSY)
+            || refusal.is(SHUT_OUT) && self.client.is_remedied(&stale_firewall(name))
             || refusal.status == 409 && refusal.error.detail.contains("is currently being")
             || refusal.is(&["ForbiddenByRbac"]) && self.client.has_new_role()
             || refusal.is(&[ACCESS_DENIED, "ForbiddenByPolicy"]) && self.client.is_remedied(ACCESS_DENIED)
@@ -117,7 +126,7 @@ fn refusal_in(reply: &Reply) -> Refusal {
     if let Some(inner) = reply.json().unwrap_or_default().text("error.innererror.code") {
         inner.clone_into(&mut refusal.code);
     }
-    if refusal.is(&["ForbiddenByFirewall", "ForbiddenByConnection"]) {
+    if refusal.is(SHUT_OUT) {
         refusal.error.detail += "\nThe vault's network_acls or a private endpoint must also admit this machine.";
     }
     refusal

@@ -4,6 +4,7 @@ mod access_policy;
 mod data_plane;
 mod key_vault;
 mod policy;
+pub(crate) mod search;
 mod secret;
 
 use tfkeel_sdk::Provider;

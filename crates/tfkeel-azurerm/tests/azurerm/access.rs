@@ -89,3 +89,18 @@ async fn a_credential_of_3_x_takes_either_name_for_its_identity() {
     former.put("parent_id", identity.replace("/app", "/other"));
     assert_eq!(old.plan(&former).await.unwrap().action, Action::Replace);
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_account_that_cannot_reach_its_key_is_tried_again_only_after_a_new_role() {
+    let (driver, azure) = start(&json!({}));
+    let scope = id(&group(&driver).await);
+    let config = in_group("files", json!({"account_tier": "Standard", "account_replication_type": "LRS"}));
+    let refused = Fault::error(400, "KeyVaultAuthenticationFailure", "No.");
+    azure.inject(refused.method(Method::PUT).path_contains("/storageAccounts/").times(3));
+    let mut account = driver.resource("azurerm_storage_account");
+    assert!(account.apply(&config).await.unwrap_err().mentions("KeyVaultAuthenticationFailure"));
+
+    let role = json!({"scope": scope, "principal_id": OBJECT_ID, "role_definition_name": "Reader"});
+    made(&driver, "azurerm_role_assignment", &role).await;
+    account.apply(&config).await.unwrap();
+}

@@ -193,15 +193,14 @@ async fn the_administrators_kubeconfig_comes_and_goes_with_entra() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_private_vault_is_found_by_its_name() {
-    let (_, azure, mut cluster) = cluster(&config(&[])).await;
-    let key = json!({"key_vault_key_id": "https://keys.vault.test/keys/etcd/1", "key_vault_network_access": "Private"});
+async fn a_private_vault_is_found_by_its_name_and_a_new_one_is_waited_for() {
+    let (driver, azure, mut cluster) = cluster(&config(&[])).await;
+    let key = json!({"key_vault_key_id": "https://safe.vault.test/keys/etcd/1", "key_vault_network_access": "Private"});
     let encrypted = config(&[("key_management_service", key)]);
-    assert!(cluster.apply(&encrypted).await.unwrap_err().mentions("no vault keys"));
+    assert!(cluster.apply(&encrypted).await.unwrap_err().mentions("no vault safe"));
 
-    let vault = id(&cluster).replace("ContainerService/managedClusters/aks", "KeyVault/vaults/keys");
-    let listing = json!({"value": [{"id": vault}]}).to_string();
-    azure.inject(Fault::reply(200, "application/json", &listing).path_contains("0002/resources"));
+    let vault = id(&made(&driver, "azurerm_key_vault", &crate::vaults::vault(json!({}))).await);
+    azure.inject(Fault::reply(200, "application/json", r#"{"value": []}"#).path_contains("0002/resources").times(3));
     cluster.apply(&encrypted).await.unwrap();
     let held = azure.document(&id(&cluster)).unwrap();
     assert_eq!(held.text("properties.securityProfile.azureKeyVaultKms.keyVaultResourceId"), Some(vault.as_str()));

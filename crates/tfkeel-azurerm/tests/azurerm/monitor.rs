@@ -102,6 +102,7 @@ async fn a_change_of_sku_replaces_unless_it_is_to_or_from_a_reservation() {
     assert_eq!(plan(reserved).await.unwrap(), Action::Update);
     assert_eq!(plan(json!({"sku": "PerNode"})).await.unwrap(), Action::Replace);
     assert!(plan(json!({"sku": "Standard"})).await.unwrap_err().mentions("only old workspaces"));
+    assert!(plan(json!({"sku": "LACluster"})).await.unwrap_err().mentions("linked to a cluster"));
 }
 
 #[tokio::test(start_paused = true)]

@@ -98,3 +98,33 @@ async fn a_peerings_trigger_synchronizes_it() {
     assert_eq!(near.at("vnet_peerings").to_json(), json!({"out": far}));
     assert_eq!(near.at("vnet_peerings_addresses").to_json(), json!(["10.1.0.0/16"]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_rule_in_attribute_syntax_may_give_its_alternatives_empty() {
+    let (driver, _) = start(&json!({}));
+    group(&driver).await;
+    let rule = json!({
+        "name": "web", "priority": 100, "direction": "Inbound", "access": "Allow", "protocol": "Tcp", "description": "",
+        "source_port_range": "*", "source_port_ranges": [], "destination_port_range": "", "destination_port_ranges": ["443"],
+        "source_address_prefix": "", "source_address_prefixes": ["10.0.0.0/8"], "source_application_security_group_ids": [],
+        "destination_address_prefix": "*", "destination_address_prefixes": [],
+        "destination_application_security_group_ids": [],
+    });
+    let config = in_group("filter", json!({"security_rule": [rule]}));
+    let mut filter = made(&driver, "azurerm_network_security_group", &config).await;
+    assert_eq!(filter.apply(&config).await.unwrap(), Action::Nothing);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_peering_of_3_x_is_not_replaced_for_arguments_that_it_never_had() {
+    let (driver, _) = start(&json!({}));
+    let networks = "/subscriptions/s/resourceGroups/group/providers/Microsoft.Network/virtualNetworks";
+    let config = json!({
+        "name": "out", "resource_group_name": "group", "virtual_network_name": "hub",
+        "remote_virtual_network_id": format!("{networks}/spoke"),
+    });
+    let (mut stored, mut peering) = (config.clone(), driver.resource("azurerm_virtual_network_peering"));
+    stored["id"] = format!("{networks}/hub/virtualNetworkPeerings/out").into();
+    peering.open_state(0, &stored).unwrap();
+    assert_ne!(peering.plan(&config).await.unwrap().action, Action::Replace);
+}

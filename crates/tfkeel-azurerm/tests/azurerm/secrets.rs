@@ -176,3 +176,19 @@ async fn an_import_lists_no_subscription() {
     };
     assert!(!azure.requests().iter().any(lists));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_firewall_is_lag_only_after_it_has_changed() {
+    let firewall =
+        |address| json!({"network_acls": {"default_action": "Deny", "bypass": "AzureServices", "ip_rules": [address]}});
+    let shut_out = || Fault::error(403, "ForbiddenByFirewall", "No.").service(Service::KeyVault).times(3);
+    let (driver, azure, mut safe) = with_vault(json!({}), firewall("198.51.100.7")).await;
+    azure.inject(shut_out());
+    let mut password = made(&driver, SECRET, &secret(&safe, json!({"value": "first"}))).await;
+
+    tokio::time::advance(std::time::Duration::from_mins(3)).await;
+    azure.inject(shut_out());
+    assert!(password.refresh().await.unwrap_err().mentions("network_acls"));
+    safe.apply(&crate::vaults::vault(firewall("198.51.100.8"))).await.unwrap();
+    password.refresh().await.unwrap();
+}

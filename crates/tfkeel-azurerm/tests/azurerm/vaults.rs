@@ -172,3 +172,25 @@ async fn policies_of_one_principal_leave_each_other_and_the_vault_alone() {
     assert_eq!(azure.document(&id(&safe)).unwrap().items("properties.accessPolicies").len(), 1);
     assert_eq!(first.apply(&plain).await.unwrap(), Action::Nothing);
 }
+
+#[tokio::test(start_paused = true)]
+async fn inline_policies_of_one_principal_stay_apart() {
+    let plain = json!({"tenant_id": TENANT_ID, "object_id": OBJECT_ID, "key_permissions": ["Get"]});
+    let through = json!({
+        "tenant_id": TENANT_ID, "object_id": OBJECT_ID, "application_id": tfkeel_sim::CLIENT_ID,
+        "secret_permissions": ["Set"],
+    });
+    let (_, azure, mut safe) = with_vault(json!({}), json!({})).await;
+    for policies in [vec![&plain, &through], vec![&through, &plain], vec![&plain], vec![&through, &plain]] {
+        let config = vault(json!({"access_policy": policies}));
+        safe.apply(&config).await.unwrap();
+        assert_eq!(safe.apply(&config).await.unwrap(), Action::Nothing);
+        let held = azure.document(&id(&safe)).unwrap();
+        assert_eq!(held.items("properties.accessPolicies").len(), policies.len());
+        for policy in held.items("properties.accessPolicies") {
+            let is_plain = policy.text("applicationId").is_none();
+            assert_eq!(policy.items("permissions.secrets").is_empty(), is_plain);
+            assert_ne!(policy.items("permissions.keys").is_empty(), is_plain);
+        }
+    }
+}

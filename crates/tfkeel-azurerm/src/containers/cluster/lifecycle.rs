@@ -1,6 +1,6 @@
 //! The calls that make up a cluster, and their order.
 
-use tfkeel_sdk::{prelude::*, transport::http::Method};
+use tfkeel_sdk::prelude::*;
 
 use super::{access::ENTRA, credentials, default_pool, formats, maintenance, network, security::MANAGED_IDENTITY};
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
     arm::{Arm, Steps, id, ids},
     client::Progress,
     containers::{VERSION, pool},
+    vault,
 };
 
 static ARM: Arm = Arm::new(&ids::KUBERNETES_CLUSTER, VERSION).with_children(maintenance::WINDOWS);
@@ -169,17 +170,11 @@ async fn name_private_vault(client: &Client, call: &Call, cluster: &mut Json) ->
     let Some(name) = name.filter(|_| settings.text("key_vault_network_access") == Some("Private")) else {
         return Ok(());
     };
-    let route = format!("/subscriptions/{}/resources", client.subscription_id());
-    let mut request = client.request(Method::GET, &route, "2023-07-01")?;
-    let filter = format!("resourceType eq 'Microsoft.KeyVault/vaults' and name eq '{name}'");
-    request.url.query_pairs_mut().append_pair("$filter", &filter);
-    let vaults = client.pages(request).await?;
-    let vault = vaults.iter().filter_map(|vault| vault.text("id")).find(|id| id::name(id).eq_ignore_ascii_case(name));
     let missing = || {
         let detail =
             format!("The subscription shows no vault {name}. Check key_vault_key_id, and your right to read it.");
         Error::new("No such key vault", detail).at("key_management_service")
     };
-    cluster.put(VAULT, vault.map(id::canonical).ok_or_else(missing)?);
+    cluster.put(VAULT, vault::search::id_by_name(client, name).await?.ok_or_else(missing)?);
     Ok(())
 }

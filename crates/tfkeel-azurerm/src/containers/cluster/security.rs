@@ -79,11 +79,12 @@ fn security_profile() -> [Field; 6] {
             .at("keyId")
             .required()
             .format(&formats::VERSIONED_KEY)
+            .example("https://${azurerm_key_vault.name}.vault.azure.net/keys/etcd/0f6c1d528a474b909e215d7a0c4b8e13")
+            .example("https://${azurerm_key_vault.name}.vault.azure.net/keys/etcd/b81e9a072c354f68a1d46e90f3c72a5b")
             .doc("The key, with its version."),
         string("key_vault_network_access")
             .default("Public")
             .one_of(&["Private", "Public"])
-            .exempt(Law::NothingIgnored, "`Private` needs a vault, and the simulator has none.")
             .doc("Whether the vault is reached through a private link."),
     ]);
     [

@@ -5,11 +5,12 @@ use tfkeel_sdk::prelude::*;
 use super::{contacts, network, soft_delete};
 use crate::{
     Client,
-    arm::{Arm, Steps},
+    arm::{Arm, Steps, id},
     vault::{
         ARM,
-        data_plane::Host,
+        data_plane::{Host, stale_firewall},
         policy::{self, POLICIES},
+        search,
     },
 };
 
@@ -18,6 +19,10 @@ pub(super) struct Vault;
 /// What depends on a new vault goes straight to its host, so that must be up. A private one may be out of reach.
 async fn open_up(client: &Client, call: &mut Call, id: &str, body: &Json, wanted_contacts: Json) -> Result<()> {
     policy::note_written(client, body.items(POLICIES)).await;
+    client.note_remedy(&search::unlisted(id::name(id)));
+    if body.text("properties.networkAcls.defaultAction") == Some("Deny") {
+        client.note_remedy(&stale_firewall(id::name(id)));
+    }
     let vault = ARM.once_visible(id, || ARM.fetch(client, id)).await?;
     if call.flag("public_network_access_enabled")
         && let Ok(host) = Host::of(client, id, &vault)
@@ -79,6 +84,9 @@ impl Steps for Vault {
         ARM.update(client, call, id, live, wanted.clone()).await?;
         if call.changed("access_policy") {
             policy::note_written(client, wanted.items(POLICIES)).await;
+        }
+        if call.changed("network_acls") || call.changed("public_network_access_enabled") {
+            client.note_remedy(&stale_firewall(id::name(id)));
         }
         contacts::write(client, call, id, &wanted, wanted_contacts).await
     }

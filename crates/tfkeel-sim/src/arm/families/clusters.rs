@@ -60,6 +60,7 @@ pub(super) const CLUSTER: Kind = Kind {
         Reference("apiServerAccessProfile.subnetId"),
         Reference("bootstrapProfile.containerRegistryId"),
         Reference("identityProfile.kubeletidentity.resourceId"),
+        Reference("securityProfile.azureKeyVaultKms.keyVaultResourceId"),
         Fixed("diskEncryptionSetID"),
         Fixed("dnsPrefix"),
         Fixed("enableRBAC"),
@@ -117,6 +118,7 @@ fn accept(write: &mut Write) -> Result<(), Refusal> {
     accept_hosts(write)?;
     accept_identities(write)?;
     accept_oidc_issuer(write)?;
+    accept_key_vault(write)?;
     cluster_network::accept(write)?;
     accept_pools(write)
 }
@@ -245,6 +247,14 @@ fn accept_oidc_issuer(write: &mut Write) -> Result<(), Refusal> {
     ensure(!was_enabled, 400, "OIDCIssuerFeatureCannotBeDisabled", "The OIDC issuer cannot be switched off.")?;
     let needed = write.properties().flag("securityProfile.workloadIdentity.enabled");
     ensure(!needed, 400, "WorkloadIdentityRequiresOIDCIssuer", "Workload identity needs the OIDC issuer.")
+}
+
+/// The specification wants the vault's ID if access is `Private`, and none otherwise.
+fn accept_key_vault(write: &Write) -> Result<(), Refusal> {
+    let kms = write.properties().copy("securityProfile.azureKeyVaultKms");
+    let agrees = kms.is("keyVaultNetworkAccess", "Private") != kms.text("keyVaultResourceId").is_empty();
+    let message = "keyVaultResourceId is required for Private access, and must be empty for Public access.";
+    ensure(agrees || !kms.flag("enabled"), 400, "InvalidParameter", message)
 }
 
 /// A cluster's write makes its first pools and updates those that it lists; it adds and deletes none.
