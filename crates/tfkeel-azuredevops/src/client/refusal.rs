@@ -73,6 +73,11 @@ impl Refusal {
         self.status == 409 || self.is_kind("ExistsException")
     }
 
+    /// Whether the object is no longer at the version that the request names.
+    pub(crate) fn is_stale(&self) -> bool {
+        self.status == 412 || self.is_kind("TestPatchOperationFailedException")
+    }
+
     /// Whether the service's name for the error ends in `kind`.
     pub fn is_kind(&self, kind: &str) -> bool {
         self.kind.as_deref().is_some_and(|own| own.ends_with(kind))

@@ -32,7 +32,11 @@ fn operations(client: &Client, call: &Call, live: &Json, wanted: &Json) -> Vec<J
     let parent = call.values().at("parent_id").as_i64().filter(|id| *id > 0);
     if call.changed("parent_id") && live.at(r"fields.System\.Parent").as_i64() != parent {
         let earlier = live.items("relations").iter().position(|link| link.text("rel") == Some(TO_PARENT));
-        operations.extend(earlier.map(|index| json!({"op": "remove", "path": format!("/relations/{index}")})));
+        if let Some(index) = earlier {
+            // In another revision, the index may be that of another link.
+            operations.insert(0, json!({"op": "test", "path": "/rev", "value": live.at("rev")}));
+            operations.push(json!({"op": "remove", "path": format!("/relations/{index}")}));
+        }
         operations.extend(parent.map(|id| {
             let url = format!("{}/_apis/wit/workItems/{id}", client.configured_url.trim_end_matches('/'));
             json!({"op": "add", "path": "/relations/-", "value": {"rel": TO_PARENT, "url": url}})
@@ -52,6 +56,11 @@ async fn namesakes(client: &Client, values: &Value) -> Result<Vec<String>> {
     let found = client.send(Method::POST, &address, &json!({"query": query})).await?;
     let ids = found.at("workItems").as_array().and_then(|items| items.iter().map(|it| spelling(it.at("id"))).collect());
     ids.ok_or_else(|| malformed(address.path(), "a list of work items"))
+}
+
+/// Whether the item may no longer be as the refused patch took it to be.
+fn needs_another_look(refusal: &Refusal) -> bool {
+    refusal.may_have_taken_effect || refusal.is_conflict() || refusal.is_stale()
 }
 
 pub(super) struct WorkItem;
@@ -87,7 +96,7 @@ impl Tracked for WorkItem {
                 return Ok(());
             }
             match client.json_patch_once(Method::PATCH, &address, &patch.into()).await {
-                Err(refusal) if (refusal.may_have_taken_effect || refusal.is_conflict()) && backoff.elapsed() < LAG => {
+                Err(refusal) if needs_another_look(&refusal) && backoff.elapsed() < LAG => {
                     backoff.pause("the work item to take the change").await?;
                     live = self.find(client, call.values()).await?.ok_or_else(gone)?;
                 }

@@ -119,6 +119,34 @@ async fn a_new_parent_leaves_other_links_alone() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_link_that_is_added_between_the_read_and_the_write_is_not_taken_for_the_parent() {
+    let organization = Organization::new().await;
+    let parent = made(&organization, ITEM, &task(&organization, "parent")).await;
+    let mut config = task(&organization, "child");
+    config.put("parent_id", number(&parent));
+    let mut child = made(&organization, ITEM, &config).await;
+    let planned = child.plan(&task(&organization, "child")).await.unwrap();
+
+    let (path, links) =
+        (item_path(&organization, &child), json!([{"rel": "Hyperlink", "url": "https://example.test"}]));
+    organization.simulator.edit_document(&path, |item| {
+        item.put("links", links.clone());
+        item.put("rev", 2);
+    });
+    let before_the_link = |item: &mut Json| {
+        item.put("relations", json!([item.at("relations[1]")]));
+        item.put("rev", 1);
+    };
+    organization
+        .simulator
+        .inject(Fault::edit_reply(before_the_link).times(1).method(Method::GET).path_contains("workitems/"));
+    child.carry_out(planned).await.unwrap();
+    let stored = organization.simulator.document(&path).unwrap();
+    assert_eq!((stored.at("parent"), stored.at("links")), (&Json::Null, &links));
+    assert!(organization.simulator.requests().iter().any(|request| request.status == Some(412)));
+}
+
+#[tokio::test(start_paused = true)]
 async fn only_the_named_fields_of_a_work_item_are_managed() {
     let organization = Organization::new().await;
     for (name, kind) in [("Cost", "double"), ("Owner", "identity")] {

@@ -20,8 +20,8 @@ pub(super) fn applied(context: &Context, kind: &Type, mut item: Value) -> Result
         let (verb, value) = (operation.text("op"), operation.copy("value"));
         match (verb, operation.text("path").split('/').collect::<Vec<_>>().as_slice()) {
             ("test", ["", "rev"]) => {
-                let message = "TF26071: Someone else has changed the work item.";
-                ensure(item.at("rev") == Some(&value), 412, "WorkItemRevisionMismatchException", message)?;
+                let message = "VS403351: The work item is at another revision.";
+                ensure(item.at("rev") == Some(&value), 412, "TestPatchOperationFailedException", message)?;
             }
             ("add" | "replace" | "remove", ["", "fields", name]) => {
                 set_field(context, kind, &mut item, (verb, name), value)?

@@ -122,8 +122,12 @@ fn update(context: &mut Context) -> Answer {
     let earlier = addressed(context)?;
     let name = earlier.at("fields").and_then(|fields| fields.get("System.WorkItemType")).map(|name| name.text(""));
     let mut item = item_patch::applied(context, &type_named(context, name.unwrap_or_default())?, earlier.clone())?;
-    // A change of links alone is no new revision.
-    if ["fields", "area", "iteration"].iter().any(|part| item.at(part) != earlier.at(part)) {
+    // A change of the links between work items alone is no new revision.
+    let to_resources = |item: &Value| -> Vec<Value> {
+        item.items("links").iter().filter(|link| !link.text("rel").contains('.')).cloned().collect()
+    };
+    let is_edited = ["fields", "area", "iteration"].iter().any(|part| item.at(part) != earlier.at(part));
+    if is_edited || to_resources(&item) != to_resources(&earlier) {
         item.set("rev", earlier.integer("rev").unwrap_or(0) + 1);
     }
     Ok(save(context, item))
