@@ -14,6 +14,8 @@ use crate::{
     workitems::tracked::{self, Tracked, id_at},
 };
 
+const TEXTS: [&str; 3] = ["label", "metadata", "watermark"];
+
 /// What a control has, as a resource and as a block of its group.
 pub(super) fn fields() -> [Field; 10] {
     let contribution = Block::new([
@@ -41,7 +43,7 @@ pub(super) fn fields() -> [Field; 10] {
 
 /// Whether a field is one of a control's texts, which an update keeps unless it is sent.
 pub(super) fn is_text(field: &Field) -> bool {
-    matches!(field.name, "label" | "metadata" | "watermark")
+    TEXTS.contains(&field.name)
 }
 
 pub(super) fn resource() -> Resource<Client> {
@@ -63,6 +65,14 @@ pub(super) fn resource() -> Resource<Client> {
     tracked::resource("A control that is added to the form of a work item type.", fields, Control)
 }
 
+/// A control's ID is only its field's name, so nothing but its texts tells a moved one from a namesake.
+fn may_be_moved(control: &Json, values: &Value) -> bool {
+    let is_same = |name: &str| control.text(name).unwrap_or_default() == values.text(name).unwrap_or_default();
+    says(control, "id", values.text("id").unwrap_or_default())
+        && !control.flag("inherited")
+        && TEXTS.into_iter().all(is_same)
+}
+
 struct Control;
 
 #[async_trait]
@@ -76,8 +86,7 @@ impl Tracked for Control {
             return Ok(Some(control));
         }
         let mut elsewhere = groups.iter().filter_map(|group| {
-            let mut control =
-                group.items("controls").iter().find(|it| says(it, "id", id) && !it.flag("inherited"))?.clone();
+            let mut control = group.items("controls").iter().find(|it| may_be_moved(it, values))?.clone();
             control.put("groupId", group.text("id"));
             Some(control)
         });

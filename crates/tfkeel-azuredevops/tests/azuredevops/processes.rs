@@ -106,6 +106,23 @@ async fn a_move_survives_a_lost_reply_and_one_by_hand_is_undone() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_control_that_was_deleted_does_not_take_a_namesake_with_another_label() {
+    let lean = Lean::new().await;
+    let mut configs = Vec::new();
+    for label in ["Owner", "Reviewer"] {
+        let mut config = lean.control(&lean.made("group", &lean.group(label, &[])).await);
+        config.put("label", label);
+        configs.push(config);
+    }
+    let (mut control, mut namesake) =
+        (lean.made("control", &configs[0]).await, lean.made("control", &configs[1]).await);
+    control.clone().destroy().await.unwrap();
+    assert_eq!(control.apply(&configs[0]).await.unwrap(), Action::Create);
+    assert_eq!(namesake.apply(&configs[1]).await.unwrap(), Action::Nothing);
+    assert_eq!(lean.organization.stored("controls").len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_update_keeps_an_order_that_is_not_configured() {
     let lean = Lean::new().await;
     let labelled = |label| lean.within("work_item_type_id", json!({"label": label}));
