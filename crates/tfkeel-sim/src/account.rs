@@ -14,6 +14,8 @@ pub const OBJECT_ID: &str = "0b1ec700-0000-4000-8000-000000000004";
 pub const CLIENT_SECRET: &str = "simulated-client-secret";
 /// The Azure DevOps organization: the first segment of every Azure DevOps path.
 pub const ORGANIZATION: &str = "simulated";
+/// The organization's host for identities in the cloud, which upstream asks whatever URL it is given.
+pub(crate) const IDENTITY_HOST: &str = "simulated.vssps.visualstudio.com";
 /// The token that signs in to that organization.
 pub const PERSONAL_ACCESS_TOKEN: &str = "simulated-personal-access-token";
 /// What storage hosts end in. `.test` is reserved, so these names never lead to a real server.

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::form_urlencoded;
 
-use crate::account::{ORGANIZATION, STORAGE_SUFFIX, VAULT_SUFFIX};
+use crate::account::{IDENTITY_HOST, ORGANIZATION, STORAGE_SUFFIX, VAULT_SUFFIX};
 use crate::reply::Refusal;
 
 /// The service that a request is for.
@@ -43,10 +43,13 @@ impl Call {
         let (head, body) = request.into_parts();
         let host_header = head.headers.get(http::header::HOST).and_then(|value| value.to_str().ok());
         let authority = head.uri.authority().map(|authority| authority.as_str()).or(host_header).unwrap_or("localhost");
-        let segments = head.uri.path().split('/').filter(|segment| !segment.is_empty());
+        let host = authority.split(':').next().unwrap_or_default().to_lowercase();
+        // On that host, the path leaves the organization out.
+        let implied = (host == IDENTITY_HOST).then_some(ORGANIZATION);
+        let segments = implied.into_iter().chain(head.uri.path().split('/').filter(|segment| !segment.is_empty()));
         Self {
             origin: format!("{}://{authority}", head.uri.scheme_str().unwrap_or("https")),
-            host: authority.split(':').next().unwrap_or_default().to_lowercase(),
+            host,
             path: head.uri.path().to_owned(),
             segments: segments.map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned()).collect(),
             query: form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),

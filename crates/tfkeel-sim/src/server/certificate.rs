@@ -11,9 +11,9 @@ use rustls::ServerConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio_rustls::TlsAcceptor;
 
-use crate::account::{STORAGE_SUFFIX, VAULT_SUFFIX};
+use crate::account::{IDENTITY_HOST, STORAGE_SUFFIX, VAULT_SUFFIX};
 
-/// The authority's certificate, and TLS for loopback and the storage and vault hosts.
+/// The authority's certificate, and TLS for loopback and the hosts that the proxy answers for.
 /// The authority's key is dropped here, so trusting it trusts this one certificate.
 pub(super) fn issue() -> Result<(String, TlsAcceptor), Box<dyn Error + Send + Sync>> {
     let mut authority = CertificateParams::default();
@@ -22,7 +22,8 @@ pub(super) fn issue() -> Result<(String, TlsAcceptor), Box<dyn Error + Send + Sy
     authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
 
-    let mut names = vec!["127.0.0.1".to_owned(), "localhost".to_owned(), format!("*.{VAULT_SUFFIX}")];
+    let mut names =
+        vec!["127.0.0.1".to_owned(), "localhost".to_owned(), IDENTITY_HOST.to_owned(), format!("*.{VAULT_SUFFIX}")];
     names.extend(["blob", "dfs", "file", "queue", "table"].map(|service| format!("*.{service}.{STORAGE_SUFFIX}")));
     let mut server = CertificateParams::new(names)?;
     server.distinguished_name.push(DnType::CommonName, "tfkeel simulator");

@@ -78,7 +78,7 @@ impl Server {
 
     /// The environment in which a provider, ours or upstream's, talks to this server.
     ///
-    /// The proxy in it refuses every host but the simulator's storage hosts.
+    /// The proxy in it refuses every host but the simulator's own: for storage, vaults and the organization's identities.
     pub fn env(&self) -> Vec<(String, String)> {
         let mut env = provider_env(&self.address.to_string());
         env.extend([

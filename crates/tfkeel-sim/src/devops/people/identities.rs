@@ -115,6 +115,6 @@ fn remove_member(context: &mut Context) -> Answer {
 }
 
 fn organization(_: &mut Context) -> Answer {
-    let (id, status) = (TENANT_ID, "enabled");
+    let (id, status) = ("c011ec70-0000-4000-8000-000000000005", "enabled");
     Ok(Reply::ok(json!({"id": id, "name": ORGANIZATION, "status": status, "owner": OBJECT_ID, "tenantId": TENANT_ID})))
 }
