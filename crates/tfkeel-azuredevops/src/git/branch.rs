@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::prelude::*;
 
-use super::refs::{self, BRANCHES, NO_COMMIT, TAGS};
+use super::refs::{self, BRANCHES, NO_COMMIT, TAGS, Tip};
 use crate::{
     client::{Client, unless_missing},
     rest::{already_exists, claim, invalid_import_id, not_found},
@@ -75,7 +75,11 @@ impl Lifecycle<Client> for Branch {
     }
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
-        Ok(refs::tip(client, call.values(), &full_name(call)?).await?.map(|commit| json!({"lastCommitId": commit})))
+        match refs::look(client, call.values(), &full_name(call)?).await? {
+            Tip::At(commit) => Ok(Some(json!({"lastCommitId": commit}))),
+            Tip::Gone => Ok(None),
+            Tip::Hidden => refs::unseen(call),
+        }
     }
 
     async fn update(&self, _client: &Client, _call: &mut Call) -> Result<Json> {

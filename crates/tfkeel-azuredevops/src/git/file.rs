@@ -2,7 +2,7 @@
 
 use tfkeel_sdk::{prelude::*, wait::Backoff};
 
-use super::refs::{self, BRANCHES, TAGS};
+use super::refs::{self, BRANCHES, TAGS, Tip};
 use crate::{
     client::{Client, LAG, Method, Refusal, Route, even_if_over, malformed},
     rest::{claim, invalid_import_id, not_found},
@@ -166,8 +166,10 @@ impl Lifecycle<Client> for File {
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
         // Asking for a file on a branch that is gone is an error of its own kind.
-        if refs::tip(client, call.values(), &branch(call)).await?.is_none() {
-            return Ok(None);
+        match refs::look(client, call.values(), &branch(call)).await? {
+            Tip::At(_) => {}
+            Tip::Gone => return Ok(None),
+            Tip::Hidden => return refs::unseen(call),
         }
         let Some(file) = item(client, call).await? else { return Ok(None) };
         with_commit(client, call, file).await.map(Some)

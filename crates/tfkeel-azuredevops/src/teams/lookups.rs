@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use tfkeel_sdk::prelude::*;
+use tfkeel_sdk::{prelude::*, transport::MAX_PAGES};
 
 use super::{TEAMS, add_rosters, address};
 use crate::{
-    client::{Client, Route},
+    client::{Client, Route, malformed},
     fields::NAME,
     graph::subject::{self, needed, not_found, project_filter},
 };
 
 const PROJECTS: Route = Route::new("_apis/projects", 4);
+const PAGE_SIZE: usize = 100;
 
 fn details(fields: impl IntoIterator<Item = Field>) -> Block {
     Block::new(fields).and([
@@ -48,7 +49,9 @@ pub(super) fn teams() -> DataSource<Client> {
     ]);
     let fields = Block::new([
         project_filter("The project's ID; unset for all projects."),
-        top().doc("The most teams to return of each project."),
+        top().doc(
+            "The most teams to return of each project. If it is not set, all are returned, though it reads as 100.",
+        ),
         blocks("teams", team).computed().as_attribute().doc("The teams."),
     ]);
     DataSource::new("The teams of one project, or of all.", fields, Teams).timeout(Duration::from_mins(30))
@@ -69,6 +72,24 @@ impl Lookup<Client> for Team {
     }
 }
 
+/// Up to `most` teams of a project. This listing has no continuation token: a full page is the only sign of another.
+async fn first_teams(client: &Client, project_id: &str, most: usize) -> Result<Vec<Json>> {
+    let address = TEAMS.of(&Value::object([("project_id", project_id.into())]))?;
+    let mut teams = Vec::new();
+    for _ in 0..MAX_PAGES {
+        let size = PAGE_SIZE.min(most - teams.len());
+        let page = address.clone().query("$top", &size.to_string()).query("$skip", &teams.len().to_string());
+        let page = client.list(&page).await?;
+        let is_last = page.len() < size;
+        teams.extend(page);
+        if is_last || teams.len() >= most {
+            teams.truncate(most);
+            return Ok(teams);
+        }
+    }
+    Err(malformed(address.path(), "a last page"))
+}
+
 struct Teams;
 
 #[async_trait]
@@ -78,14 +99,12 @@ impl Lookup<Client> for Teams {
             Some(id) => vec![json!({"id": id})],
             None => client.list(&PROJECTS.fixed()?).await?,
         };
-        // The service takes a 32-bit number.
-        let top = call.values().at("top").as_i64().unwrap_or(100).min(i32::MAX.into());
+        // The default is for the state alone: only a limit that was asked for leaves teams out.
+        let top = call.config().at("top").as_i64().and_then(|top| usize::try_from(top).ok()).unwrap_or(usize::MAX);
         let mut teams = Vec::new();
         for project in &projects {
             let project_id = needed(project, "id")?;
-            let address =
-                TEAMS.of(&Value::object([("project_id", project_id.into())]))?.query("$top", &top.to_string());
-            for mut team in client.list(&address).await?.into_iter().take(usize::try_from(top).unwrap_or(usize::MAX)) {
+            for mut team in first_teams(client, project_id, top).await? {
                 let id = needed(&team, "id")?.to_owned();
                 add_rosters(client, project_id, &id, &mut team).await?;
                 teams.push(team);

@@ -1,5 +1,7 @@
 //! What no declaration says.
 
+use std::collections::BTreeSet;
+
 use tfkeel_azuredevops::client::Method;
 use tfkeel_sdk::{Document, Json, Value, json};
 use tfkeel_sim::Fault;
@@ -61,6 +63,56 @@ async fn a_disabled_repository_is_imported_renamed_and_deleted() {
     assert_eq!(repository.state().at("id"), &id);
     repository.destroy().await.unwrap();
     assert_eq!(organization.stored("repositories").len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn files_and_branches_keep_their_state_while_their_repository_is_disabled() {
+    let organization = Organization::new().await;
+    let web = |disabled: bool| json!({"name": "web", "disabled": disabled, "initialization": [{"init_type": "Clean"}]});
+    for (kind, mut config, import_tail) in [
+        ("azuredevops_git_repository_file", json!({"file": "a.txt", "content": "text"}), "/a.txt"),
+        ("azuredevops_git_repository_branch", json!({"name": "topic", "ref_branch": "master"}), ":topic"),
+    ] {
+        let mut repository = organization.make("git_repository", web(false)).await;
+        let id = repository.state().text("id").unwrap().to_owned();
+        config.put("repository_id", id.as_str());
+        let mut part = organization.driver.resource(kind);
+        part.apply(&config).await.unwrap();
+        let before = part.state().clone();
+        let warned = || organization.driver.take_diagnostics().iter().any(|it| it.summary.contains("is disabled"));
+
+        repository.apply(&organization.within(web(true))).await.unwrap();
+        assert_eq!(part.apply(&config).await.unwrap(), Action::Nothing);
+        assert!(warned());
+        assert!(part.destroy().await.unwrap_err().mentions("Enable it first"));
+        assert_eq!(part.state(), &before);
+        let imported = organization.driver.resource(kind).import(&format!("{id}{import_tail}"), Value::Null).await;
+        assert!(imported.unwrap_err().mentions("Enable it first"));
+        organization.driver.take_diagnostics();
+
+        repository.apply(&organization.within(web(false))).await.unwrap();
+        assert_eq!(part.apply(&config).await.unwrap(), Action::Nothing);
+        assert!(!warned());
+
+        repository.destroy().await.unwrap();
+        part.refresh().await.unwrap();
+        assert!(!part.exists());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn teams_are_listed_to_the_end_unless_top_is_set() {
+    let organization = Organization::new().await;
+    for number in 0..102 {
+        organization.make("team", json!({"name": format!("team {number}")})).await;
+    }
+    // The project has a team of its own.
+    for (config, expected) in [(json!({}), 103), (json!({"top": 100}), 100), (json!({"top": 101}), 101)] {
+        let found = organization.driver.read_data("azuredevops_teams", &organization.within(config)).await.unwrap();
+        let teams = found.at("teams").items();
+        let ids: BTreeSet<_> = teams.iter().map(|team| team.text("id")).collect();
+        assert_eq!((teams.len(), ids.len()), (expected, expected));
+    }
 }
 
 #[tokio::test(start_paused = true)]

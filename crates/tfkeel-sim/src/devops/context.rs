@@ -46,14 +46,16 @@ impl Context<'_> {
         self.state.store.get(&format!("{collection}/{}", escape(id))).cloned()
     }
 
+    /// The number in the query's parameter `name`, if there is one.
+    pub fn number(&self, name: &str) -> Result<Option<usize>, Refusal> {
+        let given = self.call.parameter(name).map(str::parse).transpose();
+        given.map_err(|_| invalid(format!("{name} must be a number.")))
+    }
+
     /// One page of a listing; a header announces the next.
     pub fn page(&self, items: Vec<Value>) -> Answer {
-        let number = |name: &str| {
-            let given = self.call.parameter(name).map(str::parse::<usize>).transpose();
-            given.map_err(|_| invalid(format!("{name} must be a number.")))
-        };
-        let start = number("continuationToken")?.or(number("$skip")?).unwrap_or(0);
-        let size = number("$top")?.filter(|top| *top > 0).unwrap_or(usize::MAX).min(self.settings.page_size);
+        let start = self.number("continuationToken")?.or(self.number("$skip")?).unwrap_or(0);
+        let size = self.number("$top")?.filter(|top| *top > 0).unwrap_or(usize::MAX).min(self.settings.page_size);
         let end = start.saturating_add(size);
         let more = end < items.len();
         let reply = listing(items.into_iter().skip(start).take(size));

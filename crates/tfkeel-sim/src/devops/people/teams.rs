@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::subjects;
-use crate::devops::context::{Context, check_folder_name, invalid, required, same_name};
+use crate::devops::context::{Context, check_folder_name, invalid, listing, required, same_name};
 use crate::devops::projects;
 use crate::devops::route::{Location, Release, Route};
 use crate::generate;
@@ -71,10 +71,12 @@ fn shown(context: &Context, team: &Value) -> Result<Value, Refusal> {
     }))
 }
 
+/// Paged by `$top` and `$skip` alone: nothing in the reply says that there are more.
 fn list(context: &mut Context) -> Answer {
     let project = project(context)?;
-    context
-        .page(of_project(&context.state.store, &project).map(|team| shown(context, &team)).collect::<Result<_, _>>()?)
+    let (skip, top) = (context.number("$skip")?.unwrap_or(0), context.number("$top")?.unwrap_or(100));
+    let page = of_project(&context.state.store, &project).skip(skip).take(top);
+    Ok(listing(page.map(|team| shown(context, &team)).collect::<Result<Vec<_>, _>>()?))
 }
 
 fn read(context: &mut Context) -> Answer {
