@@ -2,25 +2,23 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 use tfkeel_testkit::tools::{Client, workspace_root};
 use tfkeel_testkit::{Cloud, Cluster, Project, Provider};
 
-use crate::cargo;
+use crate::{
+    cargo,
+    providers::{self, Named},
+};
 
 const EXAMPLE: &str = "examples/cluster-to-pipelines";
-
-type ServedBy = fn(PathBuf) -> Provider;
-
-const PROVIDERS: [(&str, ServedBy); 3] =
-    [("kubernetes", Provider::kubernetes), ("azuredevops", Provider::azuredevops), ("azurerm", Provider::azurerm)];
 
 #[derive(Args)]
 pub struct Options {
     /// Use another binary for one provider, such as azurerm=PATH; may be repeated
-    #[arg(long = "provider", value_name = "NAME=PATH", value_parser = other_binary)]
+    #[arg(long = "provider", value_name = "NAME=PATH", value_parser = providers::named_binary)]
     other_binaries: Vec<(String, PathBuf)>,
     /// Apply the .tf files of this folder instead of the example's
     #[arg(long, value_name = "FOLDER")]
@@ -69,19 +67,15 @@ pub fn run(client: PathBuf, options: Options) -> Result<()> {
 
 impl Options {
     fn providers(&self) -> Result<Vec<Provider>> {
-        let binary = |name: &str| match self.other_binaries.iter().rfind(|(other, _)| other == name) {
-            Some((_, path)) => Ok(path.clone()),
-            None => cargo::build(&format!("terraform-provider-{name}")),
+        let served = |provider: Named| {
+            let binary = match provider.binary_among(&self.other_binaries) {
+                Some(other) => other.to_owned(),
+                None => cargo::build(&provider.binary_name())?,
+            };
+            Ok(Provider::new(provider.source, binary))
         };
-        PROVIDERS.into_iter().map(|(name, provider)| binary(name).map(provider)).collect()
+        providers::ALL.into_iter().map(served).collect()
     }
-}
-
-fn other_binary(argument: &str) -> Result<(String, PathBuf)> {
-    let (name, path) = argument.split_once('=').context("expected NAME=PATH")?;
-    let names = PROVIDERS.map(|(name, _)| name);
-    ensure!(names.contains(&name), "the name must be one of {}", names.join(", "));
-    Ok((name.into(), path.into()))
 }
 
 fn announce(step: u8, title: &str) {

@@ -3,9 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use tfkeel_testkit::{Cluster, cluster::CLUSTER_VARIABLE, tools::Tool};
 
-use crate::{cargo, download};
-
-const PROVIDERS: [&str; 3] = ["azuredevops", "azurerm", "kubernetes"];
+use crate::{cargo, download, providers};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -16,7 +14,7 @@ pub struct Options {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Only these providers
-    #[arg(long, value_parser = PROVIDERS, default_values = PROVIDERS)]
+    #[arg(long, value_parser = providers::ALL.map(|it| it.name), default_values = providers::ALL.map(|it| it.name))]
     provider: Vec<String>,
     /// Only the types whose name matches this regular expression
     #[arg(long, default_value = "")]

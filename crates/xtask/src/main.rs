@@ -1,10 +1,12 @@
-//! The project's own commands: `cargo xtask demo`, `test`, `laws`, `spec`, `docs`, `dist` and `tools`.
+//! The project's own commands: `cargo xtask demo`, `test`, `laws`, `spec`, `bench`, `docs`, `dist` and `tools`.
 
+mod bench;
 mod cargo;
 mod demo;
 mod dist;
 mod download;
 mod laws;
+mod providers;
 mod spec;
 mod test;
 
@@ -33,6 +35,13 @@ enum Task {
         /// Passed on to `cargo test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
+    },
+    /// Time the providers on a release build, beside upstream if its binary is named
+    Bench {
+        #[command(flatten)]
+        tools: Tools,
+        #[command(flatten)]
+        options: bench::Options,
     },
     /// Run the laws that every type obeys, on as many generated cases as you like
     Laws(laws::Options),
@@ -71,6 +80,7 @@ impl Tools {
 fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo { tools, options } => demo::run(tools.prepare()?, options),
+        Task::Bench { tools, options } => bench::run(&tools.prepare()?, &options),
         Task::Test { tools, arguments } => test::run(&tools.prepare()?, &arguments),
         Task::Laws(options) => laws::run(&options),
         Task::Spec(options) => spec::run(&options),
