@@ -2,12 +2,14 @@
 
 mod example;
 mod table;
+mod witnesses;
 
 use std::{collections::BTreeMap, fmt::Write as _, time::Duration};
 
 use tfkeel_plugin::Server;
 use tfkeel_sdk::{Provider, Resource};
 
+pub use self::witnesses::add_witnesses;
 use crate::laws::catalog;
 
 fn heading(title: &str, doc: &str) -> String {

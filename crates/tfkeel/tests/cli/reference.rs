@@ -13,7 +13,12 @@ fn the_pages_are_current() {
         ("azurerm", reference::pages(&tfkeel_azurerm::provider())),
         ("kubernetes", reference::pages(&tfkeel_kubernetes::provider())),
     ];
-    for (name, pages) in providers {
+    let witnesses = fs::read_to_string(workspace_root().join("docs/witnesses.md")).unwrap();
+    for (name, mut pages) in providers {
+        // Every kubernetes type runs against the real service.
+        if name != "kubernetes" {
+            reference::add_witnesses(&mut pages, name, &witnesses).unwrap();
+        }
         let folder = workspace_root().join("docs/providers").join(name);
         if env::var_os("TFKEEL_WRITE_DOCS").is_some() {
             _ = fs::remove_dir_all(&folder);
