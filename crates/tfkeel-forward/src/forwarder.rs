@@ -84,18 +84,20 @@ impl Forwarder {
     async fn connect(&self) -> Result<Option<Link>> {
         let routes =
             Routes::new(self.native.0.clone(), Upstream::find(self.name, Path::new("."))?, &self.policy).await?;
-        let Some((binary, theirs)) = routes.upstream.clone() else {
-            let is_ours = |name: &&String| name.trim_start_matches("data.").starts_with(&format!("{}_", self.name));
-            return routes.forced.iter().find(is_ours).map_or(Ok(None), |name| {
-                let variable = Upstream::variable(self.name);
-                Err(Error::new(
+        if let Some(name) = routes.unforwardable(self.name) {
+            let (summary, advice) = match routes.upstream {
+                Some(_) => ("Upstream has no such type", "Check its spelling.".to_owned()),
+                None => (
                     "No upstream provider",
                     format!(
-                        "{FORWARD} names {name}. Run `tfkeel switch`, or set {variable}, to say where it should go."
+                        "Run `tfkeel switch`, or set {}, to say where it should go.",
+                        Upstream::variable(self.name)
                     ),
-                ))
-            });
-        };
+                ),
+            };
+            return Err(Error::new(summary, format!("{FORWARD} names {name}. {advice}")));
+        }
+        let Some((binary, theirs)) = routes.upstream.clone() else { return Ok(None) };
         let (our_settings, their_settings) = (Shape::of_settings(&*self.native.0), theirs.settings());
         let shown =
             if routes.forwards_all() { their_settings.clone() } else { our_settings.clone().joined(&their_settings) };
@@ -190,6 +192,10 @@ impl Calls for Forwarder {
             (Ok(Some(link)), None) => self.about_the_provider(link, request).await,
             (Ok(Some(link)), Some((kind, name))) if !link.routes.is_native(kind, &name) => {
                 self.forward(link, (kind, &name), request).await
+            }
+            (Ok(Some(link)), Some((Kind::Resource, name))) if link.theirs.lacks_identity(&name) => {
+                let replies = self.natively(request.clone()).await?;
+                Ok(replies.into_iter().map(|reply| request.without_identity(reply)).collect())
             }
             (Ok(Some(_)), Some(_)) => self.natively(request).await,
         }

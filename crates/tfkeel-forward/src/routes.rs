@@ -17,7 +17,7 @@ pub(crate) const FORWARD: &str = "TFKEEL_FORWARD";
 pub struct Routes {
     native: Arc<dyn Server>,
     pub(crate) upstream: Option<(PathBuf, Catalog)>,
-    pub(crate) forced: BTreeSet<String>,
+    forced: BTreeSet<String>,
     fallback_functions: &'static [&'static str],
     forwards_all: bool,
 }
@@ -36,6 +36,16 @@ impl Routes {
             env::var(FORWARD).ok().filter(|_| env::var_os(crate::upstream::FORWARDED).is_none()).unwrap_or_default();
         let forced = listed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
         Ok(Self { native, upstream, forced, fallback_functions: policy.fallback_functions, forwards_all })
+    }
+
+    /// A name in [`FORWARD`] that is meant for `provider`, and that its upstream binary does not serve.
+    pub(crate) fn unforwardable(&self, provider: &str) -> Option<&str> {
+        let is_served = |name: &str| {
+            let kinds = [Kind::Resource, Kind::DataSource, Kind::Ephemeral];
+            self.upstream.as_ref().is_some_and(|(_, theirs)| kinds.into_iter().any(|kind| theirs.has(kind, name)))
+        };
+        let mut names = self.forced.iter().map(|name| name.trim_start_matches("data."));
+        names.find(|name| name.starts_with(&format!("{provider}_")) && !is_served(name))
     }
 
     /// Whether upstream is of a major version that the native types do not follow, so that it serves everything.

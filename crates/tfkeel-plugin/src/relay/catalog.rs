@@ -1,6 +1,6 @@
 //! A provider's whole schema, of which only the parts that are asked for get decoded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 
@@ -33,6 +33,8 @@ pub struct Catalog {
     identities: Raw,
     /// The entries of the schema's maps, each with its key.
     entries: BTreeMap<(Kind, String), Bytes>,
+    /// The resource types that have an identity.
+    identified: BTreeSet<String>,
 }
 
 /// Protocol 6 gave field 10 of an attribute to nested types, and moved the later ones up.
@@ -60,7 +62,8 @@ impl Catalog {
         let of_kind = |kind: Kind| {
             schema.all(kind as u32).map(move |entry| ((kind, Raw::parse(entry.clone()).text(1)), entry.clone()))
         };
-        Self { entries: KINDS.into_iter().flat_map(of_kind).collect(), schema, identities }
+        let identified = identities.all(1).map(|entry| Raw::parse(entry.clone()).text(1)).collect();
+        Self { entries: KINDS.into_iter().flat_map(of_kind).collect(), identified, schema, identities }
     }
 
     /// Asks a provider of protocol 6 for its schema.
@@ -101,6 +104,11 @@ impl Catalog {
         self.entries.contains_key(&(kind, name.to_owned()))
     }
 
+    /// Whether it has this resource type, but no identity for it. Terraform would refuse it a state that holds one.
+    pub fn lacks_identity(&self, name: &str) -> bool {
+        self.has(Kind::Resource, name) && !self.identified.contains(name)
+    }
+
     /// The schema version of a resource type.
     pub fn version(&self, name: &str) -> Option<u64> {
         Some(Raw::parse(self.schema_of(Kind::Resource, name)?).number(1))
@@ -122,6 +130,8 @@ impl Catalog {
     }
 
     /// One provider with these `settings`, which has our types where `is_ours` says so, and otherwise theirs.
+    ///
+    /// A type of ours has no identity where theirs [lacks](Self::lacks_identity) one.
     #[must_use]
     pub fn joined(&self, theirs: &Self, settings: &Shape, is_ours: impl Fn(Kind, &str) -> bool) -> Self {
         let mut schema =
@@ -131,10 +141,8 @@ impl Catalog {
         for (catalog, side) in [(self, true), (theirs, false)] {
             let kept = catalog.entries.iter().filter(|((kind, name), _)| is_ours(*kind, name) == side);
             kept.for_each(|((kind, _), entry)| schema.push(*kind as u32, entry.clone()));
-            let kept = catalog
-                .identities
-                .all(1)
-                .filter(|entry| is_ours(Kind::Resource, &Raw::parse((*entry).clone()).text(1)) == side);
+            let is_shown = |name: &str| is_ours(Kind::Resource, name) == side && !theirs.lacks_identity(name);
+            let kept = catalog.identities.all(1).filter(|entry| is_shown(&Raw::parse((*entry).clone()).text(1)));
             kept.for_each(|entry| identities.push(1, entry.clone()));
         }
         Self::new(schema, identities)

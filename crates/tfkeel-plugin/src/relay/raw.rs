@@ -62,9 +62,14 @@ impl Raw {
         self.0.push((tag, Payload::Bytes(bytes.into())));
     }
 
+    pub(super) fn without(mut self, tag: u32) -> Self {
+        self.0.retain(|field| field.0 != tag);
+        self
+    }
+
     /// Replaces every field with this tag by one.
     pub(super) fn with(mut self, tag: u32, bytes: impl Into<Bytes>) -> Self {
-        self.0.retain(|field| field.0 != tag);
+        self = self.without(tag);
         self.push(tag, bytes);
         self
     }

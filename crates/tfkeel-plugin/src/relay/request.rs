@@ -93,6 +93,18 @@ impl Request {
         Raw::parse(result).edit(3, |value| Raw::default().with(1, to.recast(value.bytes(1), from))).into()
     }
 
+    /// A reply to this call, without the resource's identity.
+    pub fn without_identity(&self, reply: Bytes) -> Bytes {
+        let reply = Raw::parse(reply);
+        Bytes::from(match self.method.as_str() {
+            "ReadResource" | "ApplyResourceChange" => reply.without(5),
+            "PlanResourceChange" => reply.without(7),
+            "MoveResourceState" => reply.without(4),
+            "ImportResourceState" => reply.edit(1, |imported| imported.without(4)),
+            _ => reply,
+        })
+    }
+
     /// The first error in a reply to this call.
     pub fn error_in(&self, reply: &Bytes) -> Option<Diagnostic> {
         first_error(&Raw::parse(reply.clone()), self.diagnostics_tag())

@@ -20,7 +20,20 @@ fn provider() -> Provider<Client> {
     };
     Provider::new("tfkeel/faulty", Block::new([integer("together")]), connect)
         .resource("faulty_thing", thing)
-        .resource("faulty_twin", thing)
+        .resource("faulty_twin", twin)
+}
+
+/// It has an identity, but in a process that plays an older release.
+fn twin() -> Resource<Client> {
+    if std::env::var_os("FAULTY_IS_OLDER").is_some() {
+        return thing();
+    }
+    let identity = Identity::new(
+        1,
+        |state| Some(Value::object([("name", state.text("id")?.into())])),
+        |identity| Ok(identity.text("name").unwrap_or_default().to_owned()),
+    );
+    thing().identity(identity.required("name", "Its ID."))
 }
 
 fn thing() -> Resource<Client> {
@@ -30,7 +43,7 @@ fn thing() -> Resource<Client> {
         string("on_create").one_of(&["panic", "hang", "die"]).unmapped(),
         string("on_read").one_of(&["die"]).unmapped(),
         string("trigger").unmapped().doc("While this is unknown, `result` is planned as `first`; then as `second`."),
-        string("first").unmapped().doc("JSON, in which `\"?\"` is an unknown."),
+        string("first").unmapped().doc("JSON, with the driver's mark for an unknown."),
         string("second").unmapped(),
         string("label").unmapped(),
         attribute("result", Type::object([("set", Type::set(element.clone())), ("list", Type::list(element))]))

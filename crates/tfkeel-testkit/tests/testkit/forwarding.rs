@@ -50,6 +50,24 @@ fn a_write_is_never_repeated_and_native_types_go_on() {
 }
 
 #[test]
+fn a_native_type_stores_no_identity_that_an_older_upstream_would_refuse() {
+    let mut project = forwarding("resource \"faulty_twin\" \"native\" {}");
+    let binary = env!("CARGO_BIN_EXE_terraform-provider-faulty");
+    project.write("upstream", format!("#!/bin/sh\nFAULTY_IS_OLDER=1 exec '{binary}'\n")).unwrap();
+    project.apply().unwrap();
+    project.apply().unwrap();
+    assert!(instances(&project)[0]["identity"].is_null());
+    project.env([("TFKEEL_UPSTREAM_FAULTY", ""), ("TFKEEL_FORWARD", ""), ("FAULTY_IS_OLDER", "1")]);
+    project.expect_empty_plan().unwrap();
+}
+
+#[test]
+fn a_misspelt_type_to_forward_is_an_error() {
+    let mut project = forwarding("resource \"faulty_twin\" \"native\" {}");
+    project.env([("TFKEEL_FORWARD", "other_thing,faulty_thnig")]).expect_plan_error("names faulty_thnig").unwrap();
+}
+
+#[test]
 fn upstream_starts_only_for_its_types_and_for_a_schema_that_is_not_cached() {
     let mut project = forwarding("resource \"faulty_twin\" \"native\" {}");
     project.apply().unwrap();

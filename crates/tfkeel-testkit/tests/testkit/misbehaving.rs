@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use tfkeel_sdk::{Json, Type, Value, contract::disagreement, json};
+use tfkeel_sdk::{Json, Type, contract::disagreement, json};
 use tfkeel_testkit::{
     Project, Provider,
     driver::{UNKNOWN, with_unknowns},

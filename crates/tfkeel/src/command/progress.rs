@@ -13,7 +13,11 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Turns the signals into an error at the next [`step`], so that files with secrets are still removed.
 pub fn defer_interrupts() -> Result<()> {
-    for signal in [SIGINT, SIGTERM] {
+    #[cfg(unix)]
+    let signals = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let signals = [SIGINT, SIGTERM];
+    for signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED)).context("could not watch for Ctrl-C")?;
     }
     Ok(())
