@@ -1,8 +1,11 @@
 //! The provider's functions, which turn YAML into manifests and back.
 
-use serde_saphyr::{DuplicateKeyPolicy, Spanned};
+use std::{panic, thread};
+
+use serde_saphyr::{DuplicateKeyPolicy, Location, NonFiniteFloatPolicy, Spanned};
 use tfkeel_sdk::{Function, FunctionError, prelude::*};
 
+use super::yaml::{self, Node};
 use crate::client::ENVELOPE;
 
 /// The limits on one text. The largest published bundles have a few megabytes, and under a million nodes.
@@ -10,6 +13,8 @@ const MAX_NODES: usize = 10_000_000;
 const MAX_DOCUMENTS: usize = 100_000;
 const MAX_DEPTH: usize = 100;
 const MAX_ALIASED_EVENTS: usize = 250_000;
+/// The parser recurses with large frames: an unoptimised build needs more than a usual stack for `MAX_DEPTH`.
+const PARSER_STACK_BYTES: usize = 32 << 20;
 
 pub(super) fn decode() -> Function {
     let body = |arguments: &[Value]| match <[Value; 1]>::try_from(manifests(arguments)?) {
@@ -61,7 +66,15 @@ fn flaw(manifest: &Json) -> Option<String> {
 }
 
 fn manifests(arguments: &[Value]) -> Result<Vec<Value>, FunctionError> {
-    let text = arguments.first().and_then(Value::as_str).unwrap_or_default();
+    let text = arguments.first().and_then(Value::as_str).unwrap_or_default().trim_start_matches('\u{feff}');
+    thread::scope(|scope| {
+        let parser = thread::Builder::new().stack_size(PARSER_STACK_BYTES).spawn_scoped(scope, || parse(text));
+        let parser = parser.map_err(|cause| invalid(format!("no thread could be started to read it: {cause}")))?;
+        parser.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+fn parse(text: &str) -> Result<Vec<Value>, FunctionError> {
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_nodes: MAX_NODES,
@@ -73,29 +86,35 @@ fn manifests(arguments: &[Value]) -> Result<Vec<Value>, FunctionError> {
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIASED_EVENTS },
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         legacy_octal_numbers: true,
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         emit_comments: false,
         // A snippet would quote the text, which may be a Secret's.
         with_snippet: false,
     };
-    let documents: Vec<Spanned<Json>> = serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
+    let documents: Vec<Spanned<Node>> = serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
         let place = error.location().map(|at| format!("document {}: ", document_at(text, at.line())));
         invalid(format!("{}{error}", place.unwrap_or_default()))
     })?;
-    let has_content = |document: &Spanned<Json>| !document.value.is_null() && document.value != json!({});
-    let manifest = |Spanned { value, referenced, .. }: Spanned<Json>| match flaw(&value) {
-        None => Ok(Value::from_json(&value)),
-        Some(flaw) => {
-            let (line, column) = (referenced.line(), referenced.column());
-            let document = document_at(text, line);
-            Err(invalid(format!("document {document}, at line {line}, column {column}, is not a manifest: {flaw}")))
-        }
+    let refusal = |at: Location, flaw: &str| {
+        let (document, line, column) = (document_at(text, at.line()), at.line(), at.column());
+        invalid(format!("document {document}, at line {line}, column {column}, is not a manifest: {flaw}"))
     };
-    documents.into_iter().filter(has_content).map(manifest).collect()
+    let mut manifests = Vec::new();
+    for document in documents {
+        let start = document.referenced;
+        let value = yaml::to_json(document, text).map_err(|(at, flaw)| refusal(at, flaw))?;
+        match flaw(&value) {
+            None => manifests.push(Value::from_json(&value)),
+            Some(_) if value.is_null() || value == json!({}) => {}
+            Some(flaw) => return Err(refusal(start, &flaw)),
+        }
+    }
+    Ok(manifests)
 }
 
 /// The number of the document that has this line. Both count from 1, and comments before the first are not one.
 fn document_at(text: &str, line: u64) -> usize {
-    let lines = text.trim_start_matches('\u{feff}').lines().take(usize::try_from(line).unwrap_or(usize::MAX));
+    let lines = text.lines().take(usize::try_from(line).unwrap_or(usize::MAX));
     let content = lines.filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     1 + content.skip(1).filter(|line| line.split_whitespace().next() == Some("---") && line.starts_with('-')).count()
 }
@@ -131,6 +150,30 @@ mod tests {
         ];
         assert_eq!(found.iter().map(|manifest| manifest.at("v").clone()).collect::<Vec<_>>(), expected);
         assert_eq!(read(&yaml(&found[0]).unwrap()).unwrap(), found[..1]);
+    }
+
+    #[test]
+    fn only_kubectls_spellings_are_booleans_and_numbers_in_values_and_keys() {
+        let values = "é: é\nv:\n  a: &hash 123e456 # one\n  b: [yEs, 'yes', !!str on, tRUE, Y, NO, 1e3, *hash]\n  \
+            c: {on: 1, 010: 2, 'off': 3, oN: 4, 1.50: 5, 0x10: 6, 123e456: 7, '011': 8}\n  d: {<<: {no: nO}}\n";
+        let found = read(&format!("\u{feff}{HEAD}---\n{HEAD}{values}").replace('\n', "\r\n")).unwrap();
+        let expected = json!({
+            "a": "123e456",
+            "b": ["yEs", "yes", "on", "tRUE", true, false, 1000, "123e456"],
+            "c": {"true": 1, "8": 2, "off": 3, "oN": 4, "1.5": 5, "16": 6, "123e456": 7, "011": 8},
+            "d": {"false": "nO"},
+        });
+        assert_eq!(found[1].at("v"), &expected);
+        assert_eq!(read(&yaml(&found[1]).unwrap()).unwrap(), found[1..]);
+        for refused in ["v: .inf", "v: .nan", "~: v", "[a]: v"] {
+            assert!(read(&format!("{HEAD}{refused}")).unwrap_err().contains("at line 4"), "{refused}");
+        }
+    }
+
+    #[test]
+    fn nesting_is_read_up_to_its_limit() {
+        let nested = |depth: usize| read(&format!("{HEAD}v: {}1{}", "{a: ".repeat(depth), "}".repeat(depth)));
+        assert!(nested(MAX_DEPTH - 1).is_ok() && nested(MAX_DEPTH + 1).is_err());
     }
 
     #[test]

@@ -20,6 +20,7 @@ pub(crate) mod rollout;
 mod sensitive;
 mod shape;
 mod wait;
+mod yaml;
 
 use tfkeel_sdk::Provider;
 
