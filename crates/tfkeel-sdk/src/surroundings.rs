@@ -8,6 +8,7 @@ pub struct Surroundings {
     variables: BTreeMap<String, String>,
     transport: Option<Arc<dyn Transport>>,
     locks: Locks,
+    root: String,
 }
 
 impl Surroundings {
@@ -30,6 +31,17 @@ impl Surroundings {
     #[must_use]
     pub fn with_transport(self, transport: Arc<dyn Transport>) -> Self {
         Self { transport: Some(transport), ..self }
+    }
+
+    /// Looks for [the system's files](Self::system_path) under the folder `root`, instead of under `/`.
+    #[must_use]
+    pub fn with_root(self, root: impl Into<String>) -> Self {
+        Self { root: root.into(), ..self }
+    }
+
+    /// Where the file is that the system keeps at the absolute `path`.
+    pub fn system_path(&self, path: &str) -> String {
+        format!("{}{path}", self.root)
     }
 
     /// An environment variable, unless it is unset or empty.

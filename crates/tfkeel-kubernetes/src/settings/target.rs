@@ -114,12 +114,13 @@ fn in_cluster(Settings { values, surroundings, .. }: &Settings) -> Option<(Clust
     }
     let host = surroundings.variable("KUBERNETES_SERVICE_HOST")?;
     let host = if host.contains(':') { format!("[{host}]") } else { host.to_owned() };
+    let account = surroundings.system_path(SERVICE_ACCOUNT);
     let cluster = Cluster {
         server: Some(format!("https://{host}:{}", surroundings.variable("KUBERNETES_SERVICE_PORT")?)),
-        certificate_authority: Some(format!("{SERVICE_ACCOUNT}/ca.crt")),
+        certificate_authority: Some(format!("{account}/ca.crt")),
         ..Cluster::default()
     };
-    Some((cluster, AuthInfo { token_file: Some(format!("{SERVICE_ACCOUNT}/token")), ..AuthInfo::default() }))
+    Some((cluster, AuthInfo { token_file: Some(format!("{account}/token")), ..AuthInfo::default() }))
 }
 
 fn override_cluster(cluster: &mut Cluster, values: &Value) {

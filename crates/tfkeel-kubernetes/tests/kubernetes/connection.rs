@@ -90,6 +90,21 @@ async fn no_cluster_is_guessed() {
 }
 
 #[tokio::test]
+async fn a_pod_signs_in_with_its_service_account() {
+    let (access, root) = (Cluster::shared().unwrap().access(), tempfile::tempdir().unwrap());
+    let (account, port) = (root.path().join("var/run/secrets/kubernetes.io/serviceaccount"), access.port.to_string());
+    fs::create_dir_all(&account).unwrap();
+    fs::write(account.join("ca.crt"), &access.ca_pem).unwrap();
+    let in_pod =
+        Surroundings::with_variables([("KUBERNETES_SERVICE_HOST", "127.0.0.1"), ("KUBERNETES_SERVICE_PORT", &port)])
+            .with_root(root.path().to_str().unwrap());
+    fs::write(account.join("token"), &access.token).unwrap();
+    assert!(list(&driver(&json!({}), in_pod.clone())).await.unwrap() > 0);
+    fs::write(account.join("token"), "revoked").unwrap();
+    assert!(list(&driver(&json!({}), in_pod)).await.unwrap_err().contains("did not accept"));
+}
+
+#[tokio::test]
 async fn a_plugin_runs_once_and_again_when_its_token_expires_or_is_refused() {
     let access = Cluster::shared().unwrap().access();
     let lasting = json!({"status": {"token": access.token}});
