@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod connection;
+mod earlier_states;
 mod generated_manifests;
 mod kinds;
 mod laws;
