@@ -16,6 +16,7 @@ pub struct Call {
     config: Value,
     pub(crate) exists: bool,
     pub(crate) failed: bool,
+    pub(crate) awaiting: bool,
     pub(crate) retrying: bool,
     pub(crate) importing: bool,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -31,6 +32,7 @@ impl Call {
             config,
             exists: false,
             failed: false,
+            awaiting: false,
             retrying: false,
             importing: false,
             warnings: Vec::new(),
@@ -88,8 +90,8 @@ impl Call {
         self.importing
     }
 
-    /// Whether this update is of an object that a read [marked as failed](Self::mark_failed), so that it must write
-    /// even if nothing changed.
+    /// Whether the object is [marked as failed](Self::mark_failed). An update must then write, or wait, even if nothing
+    /// changed. A read must mark it again, or the mark is dropped.
     pub fn is_retry(&self) -> bool {
         self.retrying
     }
@@ -136,6 +138,12 @@ impl Call {
     /// Says in a read that the service reports the object as failed, so that the next apply updates it.
     pub fn mark_failed(&mut self) {
         self.failed = true;
+    }
+
+    /// Says in an update that the write is done and only a wait remains. If the update now fails, the object is
+    /// [marked as failed](Self::mark_failed), since a refresh will find nothing left to change.
+    pub fn mark_awaiting(&mut self) {
+        self.awaiting = true;
     }
 
     /// Adds a warning.

@@ -17,7 +17,7 @@ const KEY: &str = "tfkeel";
 pub(crate) struct Notes {
     /// Arguments that the last apply was given, and whose removal the state alone could not show.
     pub deliberate: BTreeSet<String>,
-    /// The service reports the object as failed.
+    /// The service reports the object as failed, or it is not ready after an update whose wait failed.
     pub failed: bool,
 }
 

@@ -70,4 +70,8 @@ impl Conduct for Rollout {
         };
         client.wait_until(path, &format!("the rollout of {path}"), judge).await
     }
+
+    fn is_settled(&self, workload: &Json) -> bool {
+        workload.flag("spec.paused") || matches!(pending(workload), Ok(None))
+    }
 }

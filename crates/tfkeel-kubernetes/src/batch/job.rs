@@ -47,6 +47,10 @@ impl Conduct for Job {
         client.wait_until(path, &format!("the completion of {path}"), judge).await
     }
 
+    fn is_settled(&self, job: &Json) -> bool {
+        is_complete(job)
+    }
+
     fn conceal(&self, call: &mut Call, job: &mut Json) {
         metadata::hide_inherited_labels(call, job);
         for (stored, held) in [
@@ -60,12 +64,16 @@ impl Conduct for Job {
     }
 }
 
+fn is_complete(job: &Json) -> bool {
+    job.text("status.conditions[type=Complete].status") == Some("True")
+}
+
 fn progress(path: &ApiPath, job: &Json) -> Result<Progress<Json>> {
-    let (complete, failed) = (job.at("status.conditions[type=Complete]"), job.at("status.conditions[type=Failed]"));
+    let failed = job.at("status.conditions[type=Failed]");
     if failed.text("status") == Some("True") {
         return Err(Error::new("The job failed", format!("{path} is in failed state. {}", account(failed))));
     }
-    if complete.text("status") == Some("True") {
+    if is_complete(job) {
         return Ok(Progress::Done(job.clone()));
     }
     let [active, succeeded, failed] =

@@ -51,14 +51,18 @@ struct Quota;
 impl Conduct for Quota {
     /// The cluster enforces the limits in the status.
     async fn settle(&self, client: &Client, call: &Call, path: &ApiPath, quota: Json) -> Result<Json> {
-        if !call.changed("spec.hard") {
+        if !call.changed("spec.hard") && !call.is_retry() {
             return Ok(quota);
         }
         let judge = |quota: Option<&Json>| match quota {
-            Some(quota) if quota.at("status.hard") == quota.at("spec.hard") => Ok(Progress::Done(quota.clone())),
+            Some(quota) if self.is_settled(quota) => Ok(Progress::Done(quota.clone())),
             Some(_) => Ok(Progress::Waiting("its status has other limits".to_owned())),
             None => Err(Error::new(format!("{path} is gone"), "It was deleted before it took effect. Apply again.")),
         };
         client.wait_until(path, &format!("{path} to take effect"), judge).await
+    }
+
+    fn is_settled(&self, quota: &Json) -> bool {
+        quota.at("status.hard") == quota.at("spec.hard")
     }
 }

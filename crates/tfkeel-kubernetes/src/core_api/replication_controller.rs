@@ -61,8 +61,7 @@ impl Conduct for ReplicationController {
         let judge = |controller: Option<&Json>| {
             let gone = || Error::new(format!("{path} is gone"), "It was deleted before it had its pods. Apply again.");
             let controller = controller.ok_or_else(gone)?;
-            let [made, wanted] =
-                ["status.fullyLabeledReplicas", "spec.replicas"].map(|pods| controller.at(pods).as_i64().unwrap_or(0));
+            let [made, wanted] = pod_counts(controller);
             Ok(match made == wanted {
                 true => Progress::Done(controller.clone()),
                 false => Progress::Waiting(format!("it has {made} of {wanted}")),
@@ -71,7 +70,17 @@ impl Conduct for ReplicationController {
         client.wait_until(path, &format!("the pods of {path}"), judge).await
     }
 
+    fn is_settled(&self, controller: &Json) -> bool {
+        let [made, wanted] = pod_counts(controller);
+        made == wanted
+    }
+
     fn conceal(&self, call: &mut Call, controller: &mut Json) {
         metadata::hide_inherited_labels(call, controller);
     }
+}
+
+/// How many pods it has, and how many it should have.
+fn pod_counts(controller: &Json) -> [i64; 2] {
+    ["status.fullyLabeledReplicas", "spec.replicas"].map(|pods| controller.at(pods).as_i64().unwrap_or(0))
 }

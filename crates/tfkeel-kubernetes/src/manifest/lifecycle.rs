@@ -46,6 +46,9 @@ impl Lifecycle<Client> for ServerSideApply {
         let address = Address::of_state(call.values())?;
         let Some(kind) = locate(client, &address).await? else { return Ok(None) };
         let Some(live) = client.get(&address.path(&kind)).await? else { return Ok(None) };
+        if call.is_retry() && !wait::is_ready(&live, kind.shape(), call.values()) {
+            call.mark_failed();
+        }
         // In another version its fields may be others, so all that is learnt is that it exists.
         if live.text("apiVersion").is_none_or(|version| version == address.api_version) {
             call.set("manifest", drift::manifest_as_found(call.values(), &live, kind.shape()));
@@ -128,6 +131,7 @@ async fn update(client: &Client, call: &mut Call) -> Result<()> {
     }
     write.keep_computed(call).await?;
     let live = write.send(manager(call.values())).await.map_err(|failure| explained(failure, &write.address))?;
+    call.mark_awaiting();
     write.finish(call, live).await
 }
 

@@ -30,9 +30,19 @@ pub(super) async fn plan(planning: &mut Planning<'_, Client>) -> Result<()> {
         }
     };
     // Unlike a typed resource's, the arguments are stored exactly as they are written.
-    planning.planned = config.clone();
+    let engines = std::mem::replace(&mut planning.planned, config.clone());
     planning.planned.set("object", object);
+    // An unknown in `timeouts` is how a failed wait is tried again. That may leave a block with nothing in it.
+    if engines.get("timeouts").has_unknown() {
+        planning.planned.set("timeouts", engines.get("timeouts").clone());
+    } else if !prior.is_null() && config.get("timeouts") == &Value::List(Vec::new()) && sets_no_timeout(prior) {
+        planning.planned.set("timeouts", prior.get("timeouts").clone());
+    }
     Ok(())
+}
+
+fn sets_no_timeout(state: &Value) -> bool {
+    state.get("timeouts").items().iter().flat_map(Value::entries).all(|(_, limit)| limit.is_null())
 }
 
 /// The kind, if the cluster can be asked and serves it.

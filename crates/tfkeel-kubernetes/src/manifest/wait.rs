@@ -59,24 +59,55 @@ pub(super) async fn until_ready(
     schema: &Schema,
     values: &Value,
 ) -> Result<Option<Json>> {
-    let fields = if values.has("wait_for.fields") { values.at("wait_for.fields") } else { values.at("wait.fields") };
-    let expected =
-        fields.entries().map(|(path, pattern)| Expectation::new(path, pattern)).collect::<Result<Vec<_>, _>>();
-    let expected = expected.map_err(|problem| Error::new("Invalid wait", format!("fields {problem}")))?;
-    let (rolls_out, conditions) = (values.flag("wait.rollout"), values.at("wait.condition").items());
-    if !rolls_out && conditions.is_empty() && expected.is_empty() {
+    let goal = Goal::of(values)?;
+    if !goal.rolls_out && goal.conditions.is_empty() && goal.fields.is_empty() {
         return Ok(None);
     }
-    let hidden = sensitive::paths(values);
     let judge = |object: Option<&Json>| {
         let deleted = || Error::new("The object was deleted", format!("{path} was deleted before it became ready."));
-        let mut object = object.ok_or_else(deleted)?.clone();
-        let mut unmet = Vec::from_iter(if rolls_out { rollout::pending(&object)? } else { None });
-        unmet.extend(conditions.iter().filter_map(|condition| unmet_condition(condition, &object)));
-        unmet.extend(expected.iter().filter_map(|field| field.unmet(&mut object, schema, &hidden)));
-        Ok(if unmet.is_empty() { Progress::Done(object) } else { Progress::Waiting(unmet.join("; ")) })
+        goal.progress(object.ok_or_else(deleted)?.clone(), schema)
     };
     client.wait_until(path, &path.to_string(), judge).await.map(Some)
+}
+
+/// Whether a wait would end well at once.
+pub(super) fn is_ready(object: &Json, schema: &Schema, values: &Value) -> bool {
+    matches!(Goal::of(values).and_then(|goal| goal.progress(object.clone(), schema)), Ok(Progress::Done(_)))
+}
+
+/// All that a resource waits for.
+struct Goal<'a> {
+    rolls_out: bool,
+    conditions: &'a [Value],
+    fields: Vec<Expectation>,
+    hidden: Vec<FieldPath>,
+}
+
+impl<'a> Goal<'a> {
+    fn of(values: &'a Value) -> Result<Self> {
+        let fields = values.at(if values.has("wait_for.fields") { "wait_for.fields" } else { "wait.fields" });
+        let fields =
+            fields.entries().map(|(path, pattern)| Expectation::new(path, pattern)).collect::<Result<Vec<_>, _>>();
+        Ok(Self {
+            rolls_out: values.flag("wait.rollout"),
+            conditions: values.at("wait.condition").items(),
+            fields: fields.map_err(|problem| Error::new("Invalid wait", format!("fields {problem}")))?,
+            hidden: sensitive::paths(values),
+        })
+    }
+
+    fn progress(&self, mut object: Json, schema: &Schema) -> Result<Progress<Json>> {
+        let mut unmet = Vec::from_iter(if self.rolls_out { rollout::pending(&object)? } else { None });
+        unmet.extend(self.conditions.iter().filter_map(|condition| unmet_condition(condition, &object)));
+        unmet.extend(self.fields.iter().filter_map(|field| field.unmet(&mut object, schema, &self.hidden)));
+        Ok(if unmet.is_empty() { Progress::Done(object) } else { Progress::Waiting(unmet.join("; ")) })
+    }
+}
+
+/// Whether a status or condition is of an earlier generation of `object`. A controller that does not count leaves 0.
+fn is_stale(report: &Json, object: &Json) -> bool {
+    let generations = report.at("observedGeneration").as_i64().zip(object.at("metadata.generation").as_i64());
+    generations.is_some_and(|(observed, current)| observed != 0 && observed < current)
 }
 
 fn unmet_condition(wanted: &Value, object: &Json) -> Option<String> {
@@ -85,8 +116,7 @@ fn unmet_condition(wanted: &Value, object: &Json) -> Option<String> {
     else {
         return Some(format!("it has no condition {name}"));
     };
-    let generations = found.at("observedGeneration").as_i64().zip(object.at("metadata.generation").as_i64());
-    if generations.is_some_and(|(observed, current)| observed > 0 && observed < current) {
+    if is_stale(found, object) {
         return Some(format!("its condition {name} is from before the change"));
     }
     let account = ["status", "reason", "message"].map(|key| found.text(key));
@@ -110,6 +140,9 @@ impl Expectation {
     }
 
     fn unmet(&self, object: &mut Json, schema: &Schema, hidden: &[FieldPath]) -> Option<String> {
+        if FieldPath::default().key("status").covers(&self.path) && is_stale(object.at("status"), object) {
+            return Some(format!("{} is from before the change", self.path));
+        }
         let found: Vec<_> = self.path.find(object).into_iter().filter(|found| !found.is_null()).collect();
         let matches = |text: &str| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
         if found.is_empty() {

@@ -15,9 +15,13 @@ pub fn status(more: impl IntoIterator<Item = Field>) -> Field {
     block("status", Block::new([balancer])).computed().doc("What the cluster reports.")
 }
 
+pub fn has_address(object: &Json) -> bool {
+    !object.items("status.loadBalancer.ingress").is_empty()
+}
+
 pub async fn wait_for_address(client: &Client, path: &ApiPath) -> Result<Json> {
     let judge = |object: Option<&Json>| match object {
-        Some(object) if !object.items("status.loadBalancer.ingress").is_empty() => Ok(Progress::Done(object.clone())),
+        Some(object) if has_address(object) => Ok(Progress::Done(object.clone())),
         Some(_) => Ok(Progress::Waiting("it has no address yet".to_owned())),
         None => Err(Error::new(format!("{path} is gone"), "It was deleted before it had an address. Apply again.")),
     };

@@ -188,9 +188,14 @@ impl Conduct for Service {
 
     async fn settle(&self, client: &Client, call: &Call, path: &ApiPath, service: Json) -> Result<Json> {
         let is_balanced = |state: &Value| state.text("spec.type") == Some("LoadBalancer");
-        if is_balanced(call.values()) && !is_balanced(call.prior()) && call.flag("wait_for_load_balancer") {
+        let had_address = is_balanced(call.prior()) && !call.is_retry();
+        if is_balanced(call.values()) && !had_address && call.flag("wait_for_load_balancer") {
             return load_balancer::wait_for_address(client, path).await;
         }
         Ok(service)
+    }
+
+    fn is_settled(&self, service: &Json) -> bool {
+        service.text("spec.type") != Some("LoadBalancer") || load_balancer::has_address(service)
     }
 }

@@ -22,12 +22,16 @@ impl<T: Conduct> Lifecycle<Client> for Stock<T> {
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
         let object = client.get(&self.kind.locate(call.id()?)?).await?;
+        if call.is_retry() && object.as_ref().is_some_and(|object| !self.conduct.is_settled(object)) {
+            call.mark_failed();
+        }
         Ok(object.map(|object| self.shown(client, call, object)))
     }
 
     async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {
         let path = self.kind.locate(call.id()?)?;
         let object = self.patch(client, call, &path).await?;
+        call.mark_awaiting();
         self.settled(client, call, &path, object).await
     }
 

@@ -33,6 +33,11 @@ pub trait Conduct: Send + Sync + 'static {
         Ok(object)
     }
 
+    /// Whether `object` is as an update waits for it to be. It is asked only after such a wait has failed.
+    fn is_settled(&self, _object: &Json) -> bool {
+        true
+    }
+
     /// Takes out of a reply what the cluster added of its own accord, and is no drift.
     fn conceal(&self, _call: &mut Call, _object: &mut Json) {}
 }

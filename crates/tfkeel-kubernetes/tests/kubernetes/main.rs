@@ -4,6 +4,7 @@
 
 mod connection;
 mod earlier_states;
+mod failed_waits;
 mod generated_manifests;
 mod kinds;
 mod laws;

@@ -37,6 +37,7 @@ async fn a_rollout_is_awaited_and_its_failure_explained() {
     stuck.put("spec[0].progress_deadline_seconds", 5);
     let refusal = deployment.apply(&stuck).await.unwrap_err().to_string();
     assert!(refusal.contains("has stalled") && refusal.contains("Container main runs, but is not ready"), "{refusal}");
+    assert!(deployment.apply(&stuck).await.unwrap_err().mentions("has stalled"));
     deployment.destroy().await.unwrap();
 }
 

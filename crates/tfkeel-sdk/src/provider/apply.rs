@@ -31,6 +31,10 @@ impl<C: Send + Sync + 'static> Provider<C> {
             Err(error) if call.exists && call.prior.is_null() => {
                 (settle::known(block, &call.values), planned.private, Some(error))
             }
+            Err(error) if call.awaiting => {
+                let notes = Notes { failed: true, ..Notes::read(&planned.private) };
+                (call.prior.clone(), notes.write(planned.private), Some(error))
+            }
             Err(error) => (call.prior.clone(), planned.private, Some(error)),
         };
         let identity = resource.identity_of(&state, planned.identity);

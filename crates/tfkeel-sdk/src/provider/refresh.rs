@@ -19,6 +19,8 @@ impl<C: Send + Sync + 'static> Provider<C> {
     pub(super) async fn refresh(&self, resource: &Resource<C>, current: Instance) -> Answer<Instance> {
         let session = self.session();
         let mut call = Call::new(&resource.block, current.state.clone(), Value::Null, Value::Null);
+        let notes = Notes::read(&current.private);
+        call.retrying = notes.failed;
         let limit =
             Limit::new("read", timeouts::allowed(&current.state, "read", resource.timeouts.read), &session.stop);
         let read = contained_async(limit.run(Duration::ZERO, async {
@@ -30,7 +32,7 @@ impl<C: Send + Sync + 'static> Provider<C> {
                 return Ok(Instance::default());
             };
             let state = resource.observed(&document, &call);
-            let notes = Notes { failed: call.failed, ..Notes::read(&current.private) };
+            let notes = Notes { failed: call.failed, ..notes };
             Ok(Instance {
                 identity: resource.identity_of(&state, current.identity.clone()),
                 private: notes.write(current.private.clone()),
