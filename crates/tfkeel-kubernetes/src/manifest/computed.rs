@@ -8,6 +8,7 @@ use super::field_path::FieldPath;
 ///
 /// Ours would conflict with it or undo it, and leaving the field out would remove one that nobody else has set.
 pub(super) fn keep_live(body: &mut Json, former: &Json, live: &Json, computed: &[FieldPath], path: &FieldPath) {
+    let is_computed = FieldPath::any_covers(computed, path);
     match body {
         Json::Object(entries) => {
             for (key, entry) in entries {
@@ -15,12 +16,8 @@ pub(super) fn keep_live(body: &mut Json, former: &Json, live: &Json, computed: &
                 keep_live(entry, former, live, computed, &path.key(key));
             }
         }
-        _ if FieldPath::any_covers(computed, path) => {
-            if body == former && !live.is_null() {
-                body.clone_from(live);
-            }
-        }
-        Json::Array(items) => {
+        _ if is_computed && body == former && !live.is_null() => body.clone_from(live),
+        Json::Array(items) if !is_computed => {
             for (index, item) in items.iter_mut().enumerate() {
                 let [former, live] = [former, live].map(|list| partner(item, index, list).unwrap_or(&Json::Null));
                 keep_live(item, former, live, computed, &path.index(index));

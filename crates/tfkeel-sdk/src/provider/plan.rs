@@ -55,7 +55,8 @@ impl<C: Send + Sync + 'static> Provider<C> {
         if notes.failed {
             // Terraform applies only what differs, and nothing else can depend on this.
             planned.set("timeouts", with_unknown_update(resource, planned.get("timeouts")));
-            let detail = "The service reports this object as failed, so the apply will write it again.";
+            let detail =
+                "This object has failed, or did not become ready after its last update, so the apply will try again.";
             warnings.push(Diagnostic::warning("A failed object will be updated", detail));
         }
         let session = self.session();

@@ -113,6 +113,9 @@ impl Bench<'_> {
         const POLLS_TRIED: usize = 2;
         let (first, managed, _) = self.rich(fields).await?;
         self.clear(managed).await;
+        // What does not settle without a fault says nothing about one.
+        let is_unsettled = self.declared.paths.iter().any(|path| first.has(path) && self.is_exempt(Law::Settles, path));
+        let first = if is_unsettled { self.minimal() } else { first };
         let second = self.update_of(&first).await?;
         for step in [Step::Create, Step::Update, Step::Delete]
             .into_iter()
