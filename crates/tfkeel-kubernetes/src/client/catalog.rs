@@ -3,13 +3,17 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, PoisonError},
+    time::Duration,
 };
 
 use http::StatusCode;
-use tfkeel_sdk::{Document, Error, Json, Result};
+use tfkeel_sdk::{Document, Error, Json, Result, wait::Backoff};
 use tokio::sync::OnceCell;
 
 use super::{ApiPath, Client, Schema, group_route, openapi};
+
+/// How long a group may be in the list of groups before it is served, or after it has gone.
+const LISTING_LAG: Duration = Duration::from_secs(10);
 
 /// One kind, in one version of its group.
 #[derive(Debug, Clone)]
@@ -67,16 +71,7 @@ impl Client {
 
     async fn discover(&self, api_version: &str) -> Result<Kinds> {
         let route = group_route(api_version)?;
-        let listing = match self.get_route(&format!("/{route}")).await {
-            // This 404 is plain text, like a proxy's, so the list of groups must bear it out.
-            Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) => {
-                if !self.api_versions().await?.iter().any(|served| served == api_version) {
-                    return Ok(Kinds::default());
-                }
-                self.get_route(&format!("/{route}")).await?
-            }
-            other => other?,
-        };
+        let Some(listing) = self.group_listing(api_version, &route).await? else { return Ok(Kinds::default()) };
         let resources = entries(&listing, "APIResourceList", "resources")?;
         let mut schemas = match self.get_route(&format!("/openapi/v3/{route}")).await {
             Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) => HashMap::new(),
@@ -92,6 +87,22 @@ impl Client {
             })
         };
         Ok(resources.iter().filter_map(kind).collect())
+    }
+
+    /// `None` if the group is not served. Its 404 is plain text, like a proxy's, so the list of groups must bear it out.
+    async fn group_listing(&self, api_version: &str, route: &str) -> Result<Option<Json>> {
+        let mut backoff = Backoff::default();
+        loop {
+            match self.get_route(&format!("/{route}")).await {
+                Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) && backoff.elapsed() < LISTING_LAG => {
+                    if !self.api_versions().await?.iter().any(|served| served == api_version) {
+                        return Ok(None);
+                    }
+                    backoff.pause(&format!("the cluster to serve {api_version}")).await?;
+                }
+                other => return Ok(Some(other?)),
+            }
+        }
     }
 }
 

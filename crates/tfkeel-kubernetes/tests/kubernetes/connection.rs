@@ -261,6 +261,18 @@ async fn a_manifest_survives_a_lost_reply_and_a_proxys_page() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_group_that_is_listed_before_it_is_served_is_awaited() {
+    let manifest = json!({"apiVersion": "new.test/v1", "kind": "Widget", "metadata": {"name": "a"}});
+    let unserved = Ok((404, json!("404 page not found")));
+    let listed = Ok((200, json!({"groups": [{"versions": [{"groupVersion": "new.test/v1"}]}]})));
+    let served = Ok((200, json!({"resources": [{"name": "widgets", "kind": "Widget"}]})));
+    let replies = vec![unserved.clone(), listed.clone(), unserved.clone(), listed, served, unserved];
+    let (driver, transport) = scripted("https://cluster.invalid", replies);
+    driver.resource("kubernetes_manifest").plan(&json!({"manifest": manifest})).await.unwrap();
+    assert_eq!(transport.requests.lock().unwrap().pop().unwrap().uri().path(), "/openapi/v3/apis/new.test/v1");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_wait_that_times_out_says_what_it_saw_and_keeps_the_object() {
     let manifest = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}});
     let mut live = manifest.clone();
