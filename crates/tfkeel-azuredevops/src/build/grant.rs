@@ -30,15 +30,19 @@ impl Grant {
             .any(|grant| says(grant, "type", &self.kind) && says(grant, "id", &self.id) && grant.flag("authorized")))
     }
 
-    /// The `allow_access` of a resource that was just read. It stays as it is for one who may not see the grants.
-    pub(crate) async fn given_or_kept(&self, client: &Client, call: &mut Call) -> Result<bool> {
-        match self.is_given(client).await {
+    /// The resource at `address`, with this grant as its `allowAccess`. That stays as it is for one who may not see it.
+    pub(crate) async fn read_with(&self, client: &Client, call: &mut Call, address: &Address) -> Result<Option<Json>> {
+        let (found, is_given) = tokio::join!(client.find(address), self.is_given(client));
+        let Some(mut resource) = found? else { return Ok(None) };
+        let is_given = match is_given {
             Err(refusal) if refusal.is_denied() && !call.is_import() => {
                 call.warn("allow_access could not be read, and keeps its state", Error::from(refusal).detail);
-                Ok(call.flag("allow_access"))
+                call.flag("allow_access")
             }
-            outcome => Ok(outcome?),
-        }
+            outcome => outcome?,
+        };
+        resource.put("allowAccess", is_given);
+        Ok(Some(resource))
     }
 
     /// Asks for the change, which may take a moment to show.

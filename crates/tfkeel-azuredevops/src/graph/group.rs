@@ -116,7 +116,9 @@ impl Lifecycle<Client> for Group {
 }
 
 async fn complete(client: &Client, descriptor: &str, mut group: Json) -> Result<Json> {
-    group.put("members", json!(Roster::Group { descriptor }.expect(client).await?));
-    group.put("groupId", subject::storage_key_of(client, descriptor).await?);
+    let roster = Roster::Group { descriptor };
+    let (members, id) = tokio::try_join!(roster.expect(client), subject::storage_key_of(client, descriptor))?;
+    group.put("members", json!(members));
+    group.put("groupId", id);
     Ok(group)
 }

@@ -62,6 +62,14 @@ pub trait Steps: Send + Sync + 'static {
         Ok(object)
     }
 
+    /// Refreshes the object. A type whose other routes do not depend on it asks them all at once instead.
+    async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
+        match self.find(client, call).await? {
+            Some(object) => self.complete(client, call, object).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     /// Deletes the object.
     async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {
         self.collection().delete(client, call.values()).await
@@ -89,10 +97,7 @@ impl<S: Steps> Lifecycle<Client> for Stock<S> {
     }
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
-        match self.0.find(client, call).await? {
-            Some(object) => self.0.complete(client, call, object).await.map(Some),
-            None => Ok(None),
-        }
+        self.0.read(client, call).await
     }
 
     async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {

@@ -61,9 +61,8 @@ impl Lifecycle<Client> for SecureFile {
     }
 
     async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
-        let Some(mut file) = client.find(&FILES.item(call.values())?).await? else { return Ok(None) };
-        file.put("allowAccess", access(call)?.given_or_kept(client, call).await?);
-        Ok(Some(file))
+        let item = FILES.item(call.values())?;
+        access(call)?.read_with(client, call, &item).await
     }
 
     async fn update(&self, client: &Client, call: &mut Call) -> Result<Json> {

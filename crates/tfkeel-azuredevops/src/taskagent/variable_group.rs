@@ -91,9 +91,10 @@ impl Steps for Group {
         Ok(secret_variables::set_apart(call.values(), key_vault::as_configured(group)))
     }
 
-    async fn complete(&self, client: &Client, call: &mut Call, mut group: Json) -> Result<Json> {
-        group.put("allowAccess", access(call)?.given_or_kept(client, call).await?);
-        Ok(secret_variables::set_apart(call.values(), key_vault::as_configured(group)))
+    async fn read(&self, client: &Client, call: &mut Call) -> Result<Option<Json>> {
+        let item = GROUPS.item(call.values())?;
+        let group = access(call)?.read_with(client, call, &item).await?;
+        Ok(group.map(|group| secret_variables::set_apart(call.values(), key_vault::as_configured(group))))
     }
 
     async fn delete(&self, client: &Client, call: &mut Call) -> Result<()> {

@@ -29,7 +29,9 @@ pub(crate) fn address(values: &Value, team: &str) -> Result<Address> {
 
 /// Adds its `members` and `administrators` to the team with this ID.
 async fn add_rosters(client: &Client, project_id: &str, id: &str, team: &mut Json) -> Result<()> {
-    team.put("members", json!(Roster::Team { id }.expect(client).await?));
-    team.put("administrators", json!(Roster::Administrators { project_id, team_id: id }.expect(client).await?));
+    let (members, administrators) = (Roster::Team { id }, Roster::Administrators { project_id, team_id: id });
+    let (members, administrators) = tokio::try_join!(members.expect(client), administrators.expect(client))?;
+    team.put("members", json!(members));
+    team.put("administrators", json!(administrators));
     Ok(())
 }

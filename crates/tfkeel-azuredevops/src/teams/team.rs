@@ -124,9 +124,13 @@ async fn finish(client: &Client, call: &Call, team: Json) -> Result<Json> {
 }
 
 async fn complete(client: &Client, call: &Call, mut team: Json) -> Result<Json> {
-    add_rosters(client, call.required("project_id")?, call.id()?, &mut team).await?;
-    team.put("descriptor", subject::descriptor_of(client, call.id()?).await?);
-    let settings = client.expect(&AREAS.of(call.values())?).await?;
+    let (project_id, id, areas) = (call.required("project_id")?, call.id()?, AREAS.of(call.values())?);
+    let ((), descriptor, settings) = tokio::try_join!(
+        add_rosters(client, project_id, id, &mut team),
+        subject::descriptor_of(client, id),
+        client.expect(&areas)
+    )?;
+    team.put("descriptor", descriptor);
     let area = |area: &Json| {
         let is_default = area.text("value").is_some_and(|path| says(&settings, "defaultValue", path));
         json!({"value": area.at("value"), "includeChildren": area.flag("includeChildren"), "isDefault": is_default})
