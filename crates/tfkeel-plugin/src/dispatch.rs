@@ -33,7 +33,7 @@ fn reply(result: Result<impl Message>, tag: u32) -> Vec<u8> {
 impl Calls for Dispatcher {
     async fn call(&self, method: &str, request: Bytes) -> std::result::Result<Vec<Bytes>, Status> {
         let bytes = match method {
-            "GetProviderSchema" => wire::provider_schema(self.0.schema()).encode_to_vec(),
+            "GetProviderSchema" => wire::provider_schema(self.0.schema()),
             "GetFunctions" => wire::functions(self.0.schema().functions).encode_to_vec(),
             "GetResourceIdentitySchemas" => wire::identity_schemas(self.0.identity_schemas()).encode_to_vec(),
             "ValidateProviderConfig" => reply(self.validate_provider(decode(request)?), 2),

@@ -2,20 +2,31 @@
 
 use std::collections::BTreeMap;
 
+use prost::Message;
 use tfkeel_value::Type;
 
 use super::schemas as wire;
 use crate::schema::{Attribute, AttributeType, Block, Function, IdentitySchema, Nesting, ProviderSchema, TypeSchema};
 
-pub fn provider_schema(schema: ProviderSchema) -> wire::SchemaReply {
-    wire::SchemaReply {
+/// The encoded reply. Messages that follow one another are one message, so only one type at a time is held as a tree.
+pub fn provider_schema(schema: ProviderSchema) -> Vec<u8> {
+    let mut bytes = wire::SchemaReply {
         provider: Some(wire::Schema { version: 0, block: Some(block(schema.provider)) }),
-        resources: types(schema.resources),
-        data_sources: types(schema.data_sources),
-        ephemeral_resources: types(schema.ephemeral_resources),
         functions: functions(schema.functions).functions,
         server: Some(wire::ServerCapabilities { get_provider_schema_optional: true, move_resource_state: true }),
+        ..Default::default()
     }
+    .encode_to_vec();
+    let parts = (entries(schema.resources).map(|resources| wire::SchemaReply { resources, ..Default::default() }))
+        .chain(
+            entries(schema.data_sources).map(|data_sources| wire::SchemaReply { data_sources, ..Default::default() }),
+        )
+        .chain(
+            entries(schema.ephemeral_resources)
+                .map(|ephemeral_resources| wire::SchemaReply { ephemeral_resources, ..Default::default() }),
+        );
+    parts.for_each(|part| bytes.extend(part.encode_to_vec()));
+    bytes
 }
 
 pub fn functions(functions: Vec<Function>) -> wire::FunctionsReply {
@@ -50,10 +61,11 @@ pub fn identity_schemas(schemas: Vec<(&str, IdentitySchema)>) -> wire::IdentityS
     wire::IdentitySchemasReply { schemas: schemas.into_iter().map(describe).collect() }
 }
 
-fn types(types: Vec<TypeSchema>) -> BTreeMap<String, wire::Schema> {
+/// Each type as a map of its own.
+fn entries(types: Vec<TypeSchema>) -> impl Iterator<Item = BTreeMap<String, wire::Schema>> {
     let describe =
         |ty: TypeSchema| (ty.name.into(), wire::Schema { version: ty.version, block: Some(block(ty.block)) });
-    types.into_iter().map(describe).collect()
+    types.into_iter().map(move |ty| BTreeMap::from([describe(ty)]))
 }
 
 pub fn block(body: Block) -> wire::Block {

@@ -17,7 +17,7 @@ use std::{
 
 pub(crate) use connection::Connection;
 pub use connection::Settings;
-use tfkeel_plugin::Subject;
+use tfkeel_plugin::{Subject, schema::IdentitySchema};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Block, DataSource, Ephemeral, Error, Function, Resource, Result, Surroundings};
@@ -45,6 +45,11 @@ impl<T> Types<T> {
     fn all(&self) -> impl Iterator<Item = (&'static str, &T)> {
         self.0.iter().map(|(name, lazy)| (*name, lazy.built.get_or_init(&lazy.declare)))
     }
+
+    /// As [`all`](Self::all), but none is kept: the launch that is asked for the schema uses no type.
+    fn passing(&self) -> impl Iterator<Item = (&'static str, T)> {
+        self.0.iter().map(|(name, lazy)| (*name, (lazy.declare)()))
+    }
 }
 
 /// A provider whose types share a client of type `C`.
@@ -57,6 +62,8 @@ pub struct Provider<C> {
     data_sources: Types<DataSource<C>>,
     ephemerals: Types<Ephemeral<C>>,
     functions: Vec<Function>,
+    /// Noted while the schema is made, since Terraform asks for them next.
+    identities: OnceLock<Vec<(&'static str, IdentitySchema)>>,
     surroundings: Surroundings,
     session: RwLock<Session<C>>,
 }
@@ -86,6 +93,7 @@ impl<C: Send + Sync + 'static> Provider<C> {
             data_sources: Types(BTreeMap::new()),
             ephemerals: Types(BTreeMap::new()),
             functions: Vec::new(),
+            identities: OnceLock::new(),
             surroundings: Surroundings::of_process(),
             session: RwLock::new(session),
         }
@@ -94,6 +102,7 @@ impl<C: Send + Sync + 'static> Provider<C> {
     /// Adds a resource type.
     pub fn resource(mut self, name: &'static str, declare: impl Fn() -> Resource<C> + Send + Sync + 'static) -> Self {
         self.resources.add(name, declare);
+        self.identities.take();
         self
     }
 

@@ -60,17 +60,21 @@ impl<C: Send + Sync + 'static> Provider<C> {
 impl<C: Send + Sync + 'static> Server for Provider<C> {
     fn schema(&self) -> ProviderSchema {
         let of_type = |name, version, block| TypeSchema { name, version, block };
+        let (mut resources, mut identities) = (Vec::new(), Vec::new());
+        for (name, it) in self.resources.passing() {
+            resources.push(of_type(name, it.version(), describe(&it.block, it.doc, it.deprecation.as_deref())));
+            identities.extend(it.identity.map(|identity| (name, identity.schema)));
+        }
+        self.identities.get_or_init(|| identities);
         ProviderSchema {
             provider: self.settings_schema(),
-            resources: (self.resources.all())
-                .map(|(name, it)| of_type(name, it.version(), describe(&it.block, it.doc, it.deprecation.as_deref())))
-                .collect(),
-            data_sources: (self.data_sources.all())
+            resources,
+            data_sources: (self.data_sources.passing())
                 .map(|(name, it)| of_type(name, 0, describe(&it.block, it.doc, it.deprecation.as_deref())))
                 .collect(),
             ephemeral_resources: self
                 .ephemerals
-                .all()
+                .passing()
                 .map(|(name, it)| of_type(name, 0, describe(&it.block, it.doc, None)))
                 .collect(),
             functions: self.functions.iter().map(|function| function.signature.clone()).collect(),
@@ -86,10 +90,8 @@ impl<C: Send + Sync + 'static> Server for Provider<C> {
     }
 
     fn identity_schemas(&self) -> Vec<(&'static str, IdentitySchema)> {
-        self.resources
-            .all()
-            .filter_map(|(name, resource)| Some((name, resource.identity.as_ref()?.schema.clone())))
-            .collect()
+        let gather = || self.resources.passing().filter_map(|(name, it)| Some((name, it.identity?.schema))).collect();
+        self.identities.get_or_init(gather).clone()
     }
 
     fn value_type(&self, subject: Subject<'_>) -> Option<Type> {
