@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use bytes::{Buf, BufMut, Bytes};
 use hyper::{body::Incoming, server::conn::http2, service::service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, copy_bidirectional_with_sizes, duplex};
 use tokio_util::sync::CancellationToken;
 pub use tonic::Status;
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
@@ -14,6 +14,7 @@ use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 /// The limit of providers written in Go.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 256 << 20;
 pub(crate) const WINDOW_BYTES: u32 = 16 << 20;
+const BATCH_BYTES: usize = 64 << 10;
 
 /// The calls of the provider service, by method name and as encoded messages.
 #[async_trait]
@@ -24,17 +25,20 @@ pub trait Calls: Send + Sync + 'static {
 
 /// Serves a connection until Terraform closes it. Its request to shut down cancels `shutdown`.
 pub(crate) async fn serve_connection(
-    stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    mut stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
     calls: Arc<dyn Calls>,
     shutdown: CancellationToken,
 ) {
     let service = service_fn(move |request| answer(request, calls.clone(), shutdown.clone()));
+    // HTTP/2 flushes twice for each reply. Through a pipe, all that are ready leave in one write.
+    let (near, mut far) = duplex(BATCH_BYTES);
+    let pass_on = async move { copy_bidirectional_with_sizes(&mut far, &mut stream, BATCH_BYTES, BATCH_BYTES).await };
     let served = http2::Builder::new(TokioExecutor::new())
         .max_concurrent_streams(None)
         .initial_stream_window_size(WINDOW_BYTES)
         .initial_connection_window_size(WINDOW_BYTES)
-        .serve_connection(TokioIo::new(stream), service);
-    if let Err(error) = served.await {
+        .serve_connection(TokioIo::new(near), service);
+    if let (Err(error), _) = tokio::join!(biased; served, pass_on) {
         tracing::trace!("connection ended: {error}");
     }
 }

@@ -5,6 +5,7 @@ use std::{
     io::{self, Write},
     process::ExitCode,
     sync::Arc,
+    thread,
     time::Duration,
 };
 
@@ -35,13 +36,8 @@ pub fn serve(source: &str, calls: Arc<dyn Calls>) -> ExitCode {
         return ExitCode::FAILURE;
     }
     logging::start(name);
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_BYTES).enable_all().build();
-    let outcome = runtime.and_then(|runtime| {
-        let outcome = runtime.block_on(async {
-            if reattach { serve_reattached(source, calls).await } else { serve_launched(calls).await }
-        });
-        runtime.shutdown_background();
-        outcome
+    let outcome = on_one_thread(async {
+        if reattach { serve_reattached(source, calls).await } else { serve_launched(calls).await }
     });
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -51,6 +47,20 @@ pub fn serve(source: &str, calls: Arc<dyn Calls>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A call is a moment's work between waits, and handing it from thread to thread would cost more than doing it.
+fn on_one_thread(work: impl Future<Output = io::Result<()>> + Send) -> io::Result<()> {
+    let run = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let outcome = runtime.block_on(work);
+        runtime.shutdown_background();
+        outcome
+    };
+    thread::scope(|scope| {
+        let running = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)?;
+        running.join().unwrap_or_else(|_| Err(io::Error::other("it met a bug; please report this")))
+    })
 }
 
 async fn serve_launched(calls: Arc<dyn Calls>) -> io::Result<()> {

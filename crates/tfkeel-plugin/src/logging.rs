@@ -7,7 +7,12 @@ use std::{
 };
 
 use serde_json::json;
-use tracing::{Event, Metadata, Subscriber, field::Field, level_filters::LevelFilter};
+use tracing::{
+    Event, Metadata, Subscriber,
+    field::Field,
+    level_filters::LevelFilter,
+    subscriber::{NoSubscriber, set_global_default},
+};
 use tracing_subscriber::{Layer, layer::Context, prelude::*};
 
 /// Terraform drops lines of 64 KiB, and escaping can make a character six bytes.
@@ -16,9 +21,11 @@ const MAX_MESSAGE_CHARS: usize = 8 << 10;
 /// Starts logging at the level that the `TF_LOG` variables ask of the provider `name`.
 pub(crate) fn start(name: &str) {
     let level = level(name, |variable| env::var(variable).ok());
-    if level != LevelFilter::OFF {
-        _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(JsonLines(level)));
-    }
+    _ = match level {
+        // With no subscriber at all, the HTTP libraries prepare each of their spans for the `log` crate.
+        LevelFilter::OFF => set_global_default(NoSubscriber::new()),
+        _ => set_global_default(tracing_subscriber::registry().with(JsonLines(level))),
+    };
     // The stock hook prints the message, which may quote a secret.
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!("contained a panic at {}", panic.location().map(ToString::to_string).unwrap_or_default());
