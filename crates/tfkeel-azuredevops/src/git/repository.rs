@@ -4,7 +4,7 @@ use tfkeel_sdk::prelude::*;
 
 use super::initialization::{self, has_branch};
 use crate::{
-    client::{Client, Method, Route, unless_missing, vanished},
+    client::{Client, Method, Route, malformed, unless_missing, vanished},
     fields::{NAME, project_id},
     rest::{Collection, id_in_project, import_in_project},
 };
@@ -135,8 +135,12 @@ pub(super) async fn find(client: &Client, call: &Call) -> Result<Option<Json>> {
     let is_wanted = |repository: &Json| {
         ["id", "name"].iter().filter_map(|path| repository.text(path)).any(|text| (NAME.same)(text, wanted))
     };
-    let listed = unless_missing(REPOSITORIES.list(client, call.values(), None).await)?;
-    Ok(listed.into_iter().flatten().find(is_wanted))
+    let listed = unless_missing(REPOSITORIES.list(client, call.values(), None).await)?.unwrap_or_default();
+    let is_whole = listed.iter().all(|repository| repository.text("id").is_some());
+    match listed.into_iter().find(is_wanted) {
+        None if !is_whole => Err(malformed("the request for repositories", "each one's ID")),
+        found => Ok(found),
+    }
 }
 
 /// Brings an enabled repository in line with the plan.

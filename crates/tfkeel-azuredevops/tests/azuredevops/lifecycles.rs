@@ -66,6 +66,18 @@ async fn a_disabled_repository_is_imported_renamed_and_deleted() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_disabled_repository_is_not_taken_for_gone_when_the_listing_lacks_its_id() {
+    let organization = Organization::new().await;
+    let config = json!({"name": "web", "disabled": true, "initialization": [{"init_type": "Clean"}]});
+    let mut repository = organization.driver.resource("azuredevops_git_repository");
+    repository.apply(&organization.within(config)).await.unwrap();
+    let without_ids = |listing: &mut Json| listing.put("value", json!([{"name": "web"}]));
+    organization.simulator.inject(Fault::edit_reply(without_ids).path_contains("git/repositories"));
+    assert!(repository.refresh().await.unwrap_err().mentions("each one's ID"));
+    assert!(repository.exists());
+}
+
+#[tokio::test(start_paused = true)]
 async fn files_and_branches_keep_their_state_while_their_repository_is_disabled() {
     let organization = Organization::new().await;
     let web = |disabled: bool| json!({"name": "web", "disabled": disabled, "initialization": [{"init_type": "Clean"}]});
