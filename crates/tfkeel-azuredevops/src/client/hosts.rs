@@ -16,8 +16,6 @@ impl Area {
     pub const ENTITLEMENTS: Self = Self("68ddce18-2501-45f1-a17b-7931a9922690");
     /// Artifact feeds.
     pub const FEEDS: Self = Self("7ab4e64e-c4d8-4f50-ae73-5ef2e21642a5");
-    /// Classic releases.
-    pub const RELEASES: Self = Self("efc2f575-36ef-48e9-b672-0c6fb4a48ac5");
     /// Extensions.
     pub const EXTENSIONS: Self = Self("6c2b0933-3600-42ae-bf8b-93d4f7e83594");
 

@@ -34,18 +34,12 @@ pub struct Arm {
 pub struct Child {
     at: &'static str,
     route: &'static str,
-    applies: fn(&Json) -> bool,
 }
 
 impl Child {
     /// The resource at `route` below the object's ID, as the part `at` of its document.
     pub const fn new(at: &'static str, route: &'static str) -> Self {
-        Self { at, route, applies: |_| true }
-    }
-
-    /// Only an object for which `applies` holds can have it, so it is not fetched for any other.
-    pub const fn only_if(self, applies: fn(&Json) -> bool) -> Self {
-        Self { applies, ..self }
+        Self { at, route }
     }
 
     fn id(&self, object: &str) -> String {
@@ -122,9 +116,8 @@ impl Arm {
     /// The object with its children; `None` if it is gone.
     pub async fn fetch(&self, client: &Client, id: &str) -> Result<Option<Json>> {
         let Some(mut object) = client.get(id, self.version).await? else { return Ok(None) };
-        let children = self.children.iter().filter(|child| (child.applies)(&object));
         let fetch = async |child: Child| Ok::<_, Error>((child.at, client.get(&child.id(id), self.version).await?));
-        let fetches: Vec<_> = children.copied().map(fetch).collect();
+        let fetches: Vec<_> = self.children.iter().copied().map(fetch).collect();
         for (at, child) in try_join_all(fetches).await? {
             child.into_iter().for_each(|child| object.put(at, child));
         }
