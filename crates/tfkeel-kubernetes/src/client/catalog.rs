@@ -2,13 +2,13 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
     time::Duration,
 };
 
 use http::StatusCode;
 use tfkeel_sdk::{Document, Error, Json, Result, wait::Backoff};
-use tokio::sync::OnceCell;
+use tokio::{sync::OnceCell, time::Instant};
 
 use super::{ApiPath, Client, Schema, group_route, openapi};
 
@@ -37,9 +37,16 @@ impl ServedKind {
 
 type Kinds = Arc<[ServedKind]>;
 
+#[derive(Default)]
+struct Group {
+    kinds: OnceCell<Kinds>,
+    /// When it was first found listed but not served. All who ask for it share one wait.
+    lags_since: OnceLock<Instant>,
+}
+
 /// By `apiVersion`.
 #[derive(Default)]
-pub(super) struct Catalog(Mutex<HashMap<String, Arc<OnceCell<Kinds>>>>);
+pub(super) struct Catalog(Mutex<HashMap<String, Arc<Group>>>);
 
 /// The group of an `apiVersion`; empty for the core group.
 pub fn group_of(api_version: &str) -> &str {
@@ -49,11 +56,11 @@ pub fn group_of(api_version: &str) -> &str {
 impl Client {
     /// The kinds of `api_version`; none if it is not served.
     pub async fn kinds(&self, api_version: &str) -> Result<Kinds> {
-        let cell = {
+        let group = {
             let mut groups = self.catalog.0.lock().unwrap_or_else(PoisonError::into_inner);
             groups.entry(api_version.to_owned()).or_default().clone()
         };
-        cell.get_or_try_init(|| self.discover(api_version)).await.cloned()
+        group.kinds.get_or_try_init(|| self.discover(api_version, &group)).await.cloned()
     }
 
     /// Drops what is known of a group, whose definitions may have changed.
@@ -69,9 +76,9 @@ impl Client {
         Ok(versions.chain(["v1"]).map(str::to_owned).collect())
     }
 
-    async fn discover(&self, api_version: &str) -> Result<Kinds> {
+    async fn discover(&self, api_version: &str, group: &Group) -> Result<Kinds> {
         let route = group_route(api_version)?;
-        let Some(listing) = self.group_listing(api_version, &route).await? else { return Ok(Kinds::default()) };
+        let Some(listing) = self.group_listing(api_version, &route, group).await? else { return Ok(Kinds::default()) };
         let resources = entries(&listing, "APIResourceList", "resources")?;
         let mut schemas = match self.get_route(&format!("/openapi/v3/{route}")).await {
             Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) => HashMap::new(),
@@ -90,13 +97,16 @@ impl Client {
     }
 
     /// `None` if the group is not served. Its 404 is plain text, like a proxy's, so the list of groups must bear it out.
-    async fn group_listing(&self, api_version: &str, route: &str) -> Result<Option<Json>> {
+    async fn group_listing(&self, api_version: &str, route: &str, group: &Group) -> Result<Option<Json>> {
         let mut backoff = Backoff::default();
         loop {
             match self.get_route(&format!("/{route}")).await {
-                Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) && backoff.elapsed() < LISTING_LAG => {
+                Err(failure) if failure.code == Some(StatusCode::NOT_FOUND) => {
                     if !self.api_versions().await?.iter().any(|served| served == api_version) {
                         return Ok(None);
+                    }
+                    if group.lags_since.get_or_init(Instant::now).elapsed() >= LISTING_LAG {
+                        return Err(failure.into());
                     }
                     backoff.pause(&format!("the cluster to serve {api_version}")).await?;
                 }

@@ -273,6 +273,28 @@ async fn a_group_that_is_listed_before_it_is_served_is_awaited() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_missing_group_is_recognized_however_late_its_first_reply_comes() {
+    let manifest = json!({"apiVersion": "new.test/v1", "kind": "Widget", "metadata": {"name": "a"}});
+    let mut replies = vec![Ok((429, json!(""))); 3];
+    replies.extend([Ok((404, json!("404 page not found"))), Ok((200, json!({"groups": []})))]);
+    let (driver, _) = scripted("https://cluster.invalid", replies);
+    driver.resource("kubernetes_manifest").plan(&json!({"manifest": manifest})).await.unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn manifests_share_one_wait_for_a_group_that_is_listed_and_never_served() {
+    let config = json!({"manifest": {"apiVersion": "new.test/v1", "kind": "Widget", "metadata": {"name": "a"}}});
+    let unserved = Ok((404, json!("404 page not found")));
+    let listed = Ok((200, json!({"groups": [{"versions": [{"groupVersion": "new.test/v1"}]}]})));
+    let (driver, transport) = scripted("https://cluster.invalid", vec![[unserved, listed]; 50].concat());
+    let widget = driver.resource("kubernetes_manifest");
+    assert!(widget.plan(&config).await.is_err_and(|refusal| refusal.to_string().contains("404")));
+    transport.requests.lock().unwrap().clear();
+    assert!(widget.plan(&config).await.is_err());
+    assert_eq!(transport.requests.lock().unwrap().len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_wait_that_times_out_says_what_it_saw_and_keeps_the_object() {
     let manifest = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}});
     let mut live = manifest.clone();
