@@ -117,7 +117,7 @@ impl Lifecycle<Client> for Group {
 
 async fn complete(client: &Client, descriptor: &str, mut group: Json) -> Result<Json> {
     let roster = Roster::Group { descriptor };
-    let (members, id) = tokio::try_join!(roster.expect(client), subject::storage_key_of(client, descriptor))?;
+    let (members, id) = tokio::try_join!(roster.expect(client), subject::awaited_storage_key(client, descriptor))?;
     group.put("members", json!(members));
     group.put("groupId", id);
     Ok(group)

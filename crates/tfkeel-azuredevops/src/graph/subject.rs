@@ -25,6 +25,16 @@ pub(crate) async fn storage_key_of(client: &Client, descriptor: &str) -> Result<
     Ok(needed(&found.ok_or_else(|| not_found("subject with the descriptor", descriptor))?, "value")?.to_owned())
 }
 
+/// The descriptor of a subject that exists, and may be too new to show.
+pub(crate) async fn awaited_descriptor(client: &Client, id: &str) -> Result<String> {
+    Ok(needed(&client.expect(&DESCRIPTORS.fixed()?.join(id)?).await?, "value")?.to_owned())
+}
+
+/// The storage key of a subject that exists, and may be too new to show.
+pub(super) async fn awaited_storage_key(client: &Client, descriptor: &str) -> Result<String> {
+    Ok(needed(&client.expect(&STORAGE_KEYS.fixed()?.join(descriptor)?).await?, "value")?.to_owned())
+}
+
 /// Gives each of `subjects` its storage key, as `id`.
 pub(super) async fn add_ids(client: &Client, subjects: &mut [Json]) -> Result<()> {
     let descriptors = subjects.iter().map(|subject| needed(subject, "descriptor")).collect::<Result<Vec<_>>>()?;

@@ -127,7 +127,7 @@ async fn complete(client: &Client, call: &Call, mut team: Json) -> Result<Json> 
     let (project_id, id, areas) = (call.required("project_id")?, call.id()?, AREAS.of(call.values())?);
     let ((), descriptor, settings) = tokio::try_join!(
         add_rosters(client, project_id, id, &mut team),
-        subject::descriptor_of(client, id),
+        subject::awaited_descriptor(client, id),
         client.expect(&areas)
     )?;
     team.put("descriptor", descriptor);

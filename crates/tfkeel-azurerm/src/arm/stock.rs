@@ -125,9 +125,9 @@ impl Arm {
     }
 
     /// Repeats `fetch` until it finds the object that has just been written.
-    pub async fn once_visible<F>(&self, id: &str, fetch: impl Fn() -> F) -> Result<Json>
+    pub async fn once_visible<T, F>(&self, id: &str, fetch: impl Fn() -> F) -> Result<T>
     where
-        F: Future<Output = Result<Option<Json>>>,
+        F: Future<Output = Result<Option<T>>>,
     {
         let mut backoff = Backoff::default();
         loop {

@@ -127,6 +127,14 @@ impl Client {
         Ok(self.pages(self.request(Method::GET, route, version)?).await?)
     }
 
+    /// As [`list`](Self::list); `None` only if the collection's parent is known not to exist.
+    pub async fn list_unless_gone(&self, route: &str, version: &str) -> Result<Option<Vec<Json>>> {
+        match self.pages(self.request(Method::GET, route, version)?).await {
+            Err(refusal) if refusal.is_gone() => Ok(None),
+            listed => Ok(Some(listed?)),
+        }
+    }
+
     /// Every item of the listing that `request` starts.
     pub async fn pages(&self, mut request: Request) -> Result<Vec<Json>, Refusal> {
         let (mut items, mut seen) = (Vec::new(), BTreeSet::new());

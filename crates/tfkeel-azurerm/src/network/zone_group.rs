@@ -1,6 +1,6 @@
 //! A private endpoint's `private_dns_zone_group`, which is a resource below the endpoint, under a name of the user's.
 
-use tfkeel_sdk::{codec::Codec, prelude::*, transport::http::Method};
+use tfkeel_sdk::{codec::Codec, prelude::*};
 
 use super::{VERSION, network_named};
 use crate::{
@@ -62,10 +62,8 @@ pub(super) fn fields() -> [Field; 2] {
 
 /// The group of `endpoint`, which can have only one; null if it has none.
 pub(super) async fn fetch(client: &Client, endpoint: &str) -> Result<Json> {
-    match client.pages(client.request(Method::GET, &format!("{endpoint}/{COLLECTION}"), VERSION)?).await {
-        Err(refusal) if refusal.is_gone() => Ok(Json::Null),
-        groups => Ok(groups?.into_iter().next().unwrap_or_default()),
-    }
+    let groups = client.list_unless_gone(&format!("{endpoint}/{COLLECTION}"), VERSION).await?;
+    Ok(groups.into_iter().flatten().next().unwrap_or_default())
 }
 
 fn id_of(endpoint: &str, group: &Json) -> Result<String> {

@@ -173,10 +173,15 @@ impl Steps for Registry {
 
     async fn fetch(&self, client: &Client, call: &Call, id: &str) -> Result<Option<Json>> {
         let route = format!("{id}/{}", replications::AT);
-        let (registry, listed) = tokio::join!(client.get(id, VERSION), client.list(&route, VERSION));
+        let list = || client.list_unless_gone(&route, VERSION);
+        let (registry, listed) = tokio::join!(client.get(id, VERSION), list());
         let Some(mut registry) = registry? else { return Ok(None) };
+        let listed = match listed? {
+            Some(listed) => listed,
+            None => ARM.once_visible(id, list).await?,
+        };
         let home = registry.text("location").or(call.text("location")).unwrap_or_default();
-        registry.put(replications::AT, replications::abroad(listed?, home));
+        registry.put(replications::AT, replications::abroad(listed, home));
         Ok(Some(registry))
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tfkeel_sdk::{prelude::*, transport::http::Method, wait::Backoff};
+use tfkeel_sdk::{prelude::*, wait::Backoff};
 
 use crate::{
     Client,
@@ -57,10 +57,8 @@ impl Steps for Group {
 async fn refuse_unless_empty(client: &Client, group: &str) -> Result<()> {
     let mut backoff = Backoff::default();
     loop {
-        let listed = match client.pages(client.request(Method::GET, &format!("{group}/resources"), ARM.version)?).await
-        {
-            Err(refusal) if refusal.is_gone() => return Ok(()),
-            listed => listed?,
+        let Some(listed) = client.list_unless_gone(&format!("{group}/resources"), ARM.version).await? else {
+            return Ok(());
         };
         let mut is_empty = true;
         for item in &listed {

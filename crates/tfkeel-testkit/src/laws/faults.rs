@@ -1,7 +1,7 @@
 //! The laws Faults and Nothing stolen: what we made is in the state, nothing else is, and the next apply converges.
 
 use anyhow::Result;
-use tfkeel_sdk::{declare::Law, transport::http::Method};
+use tfkeel_sdk::{Document, Json, declare::Law, transport::http::Method};
 
 use super::{
     bench::{Bench, Config, unsettled},
@@ -36,6 +36,20 @@ impl Stage {
             }
         }
     }
+}
+
+struct Fault {
+    /// Which request of the step it hits.
+    position: usize,
+    trap: Trap,
+    /// Whether the step must get past it.
+    must_succeed: bool,
+}
+
+/// Whether a service that lags behind the new object `id` could answer 404. A search would find nothing instead.
+fn may_lag(exchange: &Exchange, id: &str) -> bool {
+    let is_listing = serde_json::from_slice(&exchange.reply).is_ok_and(|reply: Json| reply.at("value").is_array());
+    !is_listing || exchange.uri.path().contains(&format!("/{}/", id.trim_start_matches('/')))
 }
 
 impl Bench<'_> {
@@ -126,6 +140,7 @@ impl Bench<'_> {
             let before = self.objects();
             stage.run().await?;
             let (exchanges, gain) = (self.tap.take(), self.objects().cast_signed() - before.cast_signed());
+            let id = stage.managed.state().text("id").unwrap_or_default().to_owned();
             self.clear(stage.managed).await;
             for (position, exchange) in exchanges.iter().enumerate() {
                 let is_alike = |earlier: &&Exchange| {
@@ -142,8 +157,9 @@ impl Bench<'_> {
                         exchange.method,
                         exchange.uri.path()
                     );
+                    let is_lag = step == Step::Create && matches!(trap, Trap::Status(404)) && may_lag(exchange, &id);
                     let stage = self.stage(step, &first, second).await?;
-                    self.survive(stage, (position, trap), gain, &context).await?;
+                    self.survive(stage, Fault { position, trap, must_succeed: is_lag }, gain, &context).await?;
                 }
             }
         }
@@ -154,7 +170,7 @@ impl Bench<'_> {
     async fn survive(
         &mut self,
         mut stage: Stage,
-        (position, trap): (usize, Trap),
+        Fault { position, trap, must_succeed }: Fault,
         gain: isize,
         context: &str,
     ) -> Result<()> {
@@ -180,6 +196,7 @@ impl Bench<'_> {
         let problem = match (step, &outcome) {
             (Step::Create, _) if gained > 0 && !managed.exists() => Some("the object is orphaned".to_owned()),
             (Step::Update | Step::Delete, Err(_)) if !managed.exists() => Some("it drops out of the state".to_owned()),
+            (_, Err(_)) if must_succeed => Some("it fails, where it should wait".to_owned()),
             (Step::Delete, Ok(())) => None,
             (Step::Delete, Err(_)) => {
                 let again = async { managed.refresh().await.and(managed.destroy().await) }.await;
