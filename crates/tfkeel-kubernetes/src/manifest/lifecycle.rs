@@ -114,7 +114,7 @@ async fn create(client: &Client, call: &mut Call) -> Result<()> {
             if failure.may_have_applied
                 && !exists
                 && let Ok(Some(live)) = client.get_after_write(&write.path).await
-                && ownership::fields_of(&live, manager.name).is_some()
+                && (ownership::fields_of(&live, manager.name).is_some() || write.is_only_a_name())
             {
                 call.created("");
                 return write.finish(call, live).await;
@@ -183,6 +183,11 @@ impl<'a> Write<'a> {
 
     async fn exists(&self) -> Result<bool> {
         Ok(despite_lag(|| self.client.get(&self.path)).await?.is_some())
+    }
+
+    /// The server records no manager for an apply that sets nothing, such as that of a bare namespace.
+    fn is_only_a_name(&self) -> bool {
+        typed::holds(&self.address.to_json(), &self.body)
     }
 
     async fn keep_computed(&mut self, call: &Call) -> Result<()> {

@@ -83,7 +83,7 @@ fn generated_name(prefix: &str) -> String {
 }
 
 /// Whether `stored` can have come from `sent`. The server adds defaults, drops zeros and respells quantities.
-fn holds(stored: &Json, sent: &Json) -> bool {
+pub(crate) fn holds(stored: &Json, sent: &Json) -> bool {
     match (stored, sent) {
         (_, Json::Object(entries)) => {
             entries.iter().all(|(key, sent)| holds(stored.get(key).unwrap_or(&Json::Null), sent))

@@ -7,6 +7,7 @@ mod lifecycle;
 mod lookup;
 
 pub use create::create;
+pub(crate) use create::holds;
 pub use diagnosis::{account, explained};
 pub use kind::Kind;
 use tfkeel_sdk::{Provider, prelude::*};

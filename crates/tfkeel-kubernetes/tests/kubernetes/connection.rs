@@ -244,8 +244,8 @@ async fn credentials_are_not_sent_in_the_clear() {
 #[tokio::test(start_paused = true)]
 async fn a_manifest_survives_a_lost_reply_and_a_proxys_page() {
     let manifest = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}});
-    let mut made = manifest.clone();
-    made.put("metadata.managedFields", json!([{"manager": "Terraform", "operation": "Apply", "fieldsV1": {}}]));
+    // An apply that sets nothing leaves no `managedFields`.
+    let made = manifest.clone();
     let absent = Ok((404, json!({"kind": "Status", "reason": "NotFound"})));
     let denied = Ok((403, json!({"kind": "Status", "reason": "Forbidden"})));
     let pages = [(404, "<html>"), (200, "<html>"), (200, ""), (200, "{}")].map(|(code, body)| Ok((code, json!(body))));
@@ -257,6 +257,19 @@ async fn a_manifest_survives_a_lost_reply_and_a_proxys_page() {
         assert!(namespace.refresh().await.unwrap_err().mentions("not what the Kubernetes API sends"));
     }
     namespace.refresh().await.unwrap();
+    assert!(!namespace.exists());
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_lost_reply_an_object_that_lacks_our_fields_is_not_taken() {
+    let theirs = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}});
+    let mut manifest = theirs.clone();
+    manifest.put("metadata.labels.team", "ours");
+    let absent = Ok((404, json!({"kind": "Status", "reason": "NotFound"})));
+    let denied = Ok((403, json!({"kind": "Status", "reason": "Forbidden"})));
+    let replies = vec![absent, Err(NoReply::Lost("cut".into())), denied, Ok((200, theirs))];
+    let mut namespace = scripted("https://cluster.invalid", replies).0.resource("kubernetes_manifest");
+    assert!(namespace.apply(&json!({"manifest": manifest})).await.is_err());
     assert!(!namespace.exists());
 }
 
