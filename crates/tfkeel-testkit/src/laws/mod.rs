@@ -3,6 +3,7 @@
 //! They know a type only by its declaration and its traffic, so a new type needs no entry anywhere.
 
 mod bench;
+mod bookkeeping;
 mod faults;
 mod jobs;
 mod lookups;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use regex::{Captures, Regex};
-use tfkeel_sdk::{Document, Json, Value};
+use tfkeel_sdk::{Json, Value};
 
 use super::{bench::Bench, tap::Exchange};
 
@@ -98,10 +98,7 @@ impl Bench<'_> {
     pub(super) fn held(&self, exchanges: &[Exchange], config: &Json) -> Leaves {
         let reads = exchanges.iter().filter(|exchange| exchange.status == 200 && !exchange.is_sign_in());
         let without_bookkeeping = |exchange: &Exchange| match serde_json::from_slice::<Json>(&exchange.reply) {
-            Ok(mut reply) => {
-                self.service.bookkeeping().iter().for_each(|path| _ = reply.take_at(path));
-                reply.to_string().into()
-            }
+            Ok(reply) => self.service.as_told(reply).into(),
             Err(_) => exchange.reply.clone(),
         };
         let replies: Vec<_> = reads.map(|exchange| (exchange.uri.path(), without_bookkeeping(exchange))).collect();

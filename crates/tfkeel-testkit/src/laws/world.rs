@@ -15,6 +15,7 @@ use tfkeel_sdk::{
 use tfkeel_sim::Simulator;
 use tokio::time::Instant;
 
+use super::bookkeeping;
 use crate::Cluster;
 
 /// A service, and how a provider is pointed at it.
@@ -35,9 +36,9 @@ pub trait Service: Sync {
         false
     }
 
-    /// The paths in a reply that tell of an object's history or progress, and not of what it was told to be.
-    fn bookkeeping(&self) -> &'static [&'static str] {
-        &[]
+    /// A reply's text, with only what the object was told to be: nothing of its history, its progress or chance.
+    fn as_told(&self, reply: Json) -> String {
+        reply.to_string()
     }
 }
 
@@ -102,8 +103,8 @@ impl Service for RealCluster {
         true
     }
 
-    fn bookkeeping(&self) -> &'static [&'static str] {
-        &["metadata.managedFields", "metadata.generation", "metadata.resourceVersion", "status"]
+    fn as_told(&self, reply: Json) -> String {
+        bookkeeping::stripped(reply)
     }
 }
 
