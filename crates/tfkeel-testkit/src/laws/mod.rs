@@ -241,6 +241,10 @@ impl<C: Send + Sync + 'static> Run<'_, C> {
                     bench.broken(*law, task.path(), &Json::Null, format!("{task:?} could not be set up: {error:#}"));
                 }
                 bench.driver.take_diagnostics();
+                // A create that fails after writing into a prerequisite leaves its write there, for no destroy to undo.
+                if bench.is_exempt(Law::NothingStolen, "") {
+                    bench.prerequisites.clear();
+                }
                 if let Some(law) = task.laws().first() {
                     *bench.report.spent.entry((declared.name.clone(), *law)).or_default() += started.elapsed();
                 }
