@@ -33,7 +33,9 @@ pub fn default_resource() -> Resource<Client> {
             let fields = Block::new(own).without(&["generate_name"]).rule(metadata::check_keys);
             metadata.map_block(|_| fields).example(json!({"namespace": NAMESPACE}))
         });
-    declare("Takes over a namespace's default account. Deleting it resets it.", fields, ServiceAccount::<true>)
+    let doc = "Takes over a namespace's default account. What it held and is not configured stays until the next \
+               apply. Deleting it resets it.";
+    declare(doc, fields, ServiceAccount::<true>)
         .exempt(Law::NothingStolen, "It exists to write into an object that is there already.")
         .tried_with("automount_service_account_token", false)
 }
