@@ -261,16 +261,21 @@ async fn a_manifest_survives_a_lost_reply_and_a_proxys_page() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn after_a_lost_reply_an_object_that_lacks_our_fields_is_not_taken() {
+async fn after_a_lost_reply_an_object_is_taken_only_if_it_has_our_fields() {
     let theirs = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}});
     let mut manifest = theirs.clone();
     manifest.put("metadata.labels.team", "ours");
-    let absent = Ok((404, json!({"kind": "Status", "reason": "NotFound"})));
-    let denied = Ok((403, json!({"kind": "Status", "reason": "Forbidden"})));
-    let replies = vec![absent, Err(NoReply::Lost("cut".into())), denied, Ok((200, theirs))];
-    let mut namespace = scripted("https://cluster.invalid", replies).0.resource("kubernetes_manifest");
-    assert!(namespace.apply(&json!({"manifest": manifest})).await.is_err());
-    assert!(!namespace.exists());
+    let mut ours = manifest.clone();
+    let fields = json!({"f:metadata": {"f:labels": {"f:team": {}}}});
+    ours.put("metadata.managedFields", json!([{"manager": "Terraform", "operation": "Apply", "fieldsV1": fields}]));
+    for (found, is_taken) in [(theirs, false), (ours, true)] {
+        let absent = Ok((404, json!({"kind": "Status", "reason": "NotFound"})));
+        let denied = Ok((403, json!({"kind": "Status", "reason": "Forbidden"})));
+        let replies = vec![absent, Err(NoReply::Lost("cut".into())), denied, Ok((200, found))];
+        let mut namespace = scripted("https://cluster.invalid", replies).0.resource("kubernetes_manifest");
+        assert_eq!(namespace.apply(&json!({"manifest": manifest})).await.is_ok(), is_taken);
+        assert_eq!(namespace.exists(), is_taken);
+    }
 }
 
 #[tokio::test(start_paused = true)]
